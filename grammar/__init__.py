@@ -1,0 +1,1 @@
+"""What valid memory is, as data: Lark grammars and JSON Schemas."""

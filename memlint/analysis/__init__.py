@@ -1,0 +1,1 @@
+"""Answers that need more than one file: links, dependencies, ages, the graph."""

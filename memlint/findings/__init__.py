@@ -1,0 +1,1 @@
+"""From the rules' faults to the findings a user sees."""

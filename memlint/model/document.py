@@ -1,0 +1,125 @@
+"""The compact record of one file: what the cache holds, what workers send, and what store rules see."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from memlint.model.finding import Fault
+from memlint.model.syntax import Node, Span, Text
+
+Role = Literal["memory", "index", "sub-index", "exempt"]
+INDEX_NAME = "MEMORY.md"
+LINKS_TO = "links_to"
+
+
+class Link(Struct, array_like=True, gc=False):
+    # A wikilink's name, or a Markdown link's decoded path, without label or fragment.
+    target: str
+    start: int
+    end: int
+    wiki: bool
+    # `links_to`, or a relation's type.
+    kind: str = LINKS_TO
+    context: str | None = None
+
+    @property
+    def span(self) -> Span:
+        return self.start, self.end
+
+
+class Observation(Struct, array_like=True, gc=False):
+    category: str
+    content: str
+    start: int
+    end: int
+    context: str | None = None
+
+    @property
+    def span(self) -> Span:
+        return self.start, self.end
+
+
+class Dated(Struct, array_like=True, gc=False):
+    # As `date.toordinal` gives it. None where the field is there and is no date.
+    day: int | None
+    start: int
+    end: int
+
+    @property
+    def span(self) -> Span:
+        return self.start, self.end
+
+
+class Suppression(Struct, array_like=True, gc=False):
+    rules: list[Text]
+    # The line that it silences, or None for the whole file.
+    covers: Span | None
+    # What to delete to be rid of the comment.
+    extent: Span
+
+
+class Index(Struct, array_like=True, gc=False):
+    """What an agent loads of an index file."""
+
+    text: str
+    lines: int
+    # In UTF-16 code units.
+    size: int
+    # The first line past a limit.
+    cut: Span | None
+    # For each list item that opens with a link: where the link starts, and where the item ends.
+    entries: dict[int, int]
+    code_spans: list[str]
+
+
+class Document(Struct, array_like=True, gc=False):
+    # Relative to the store, with `/`.
+    path: str
+    digest: bytes = b""
+    role: Role = "memory"
+    # The signs that tell dialects apart: see `dialects.detect`.
+    traits: int = 0
+    # The fields could not be read, so whatever might refer to this file gets the benefit of the doubt.
+    opaque: bool = False
+    holds_secret: bool = False
+    # What other memories call it: `name`, or a note's permalink.
+    name: Text | None = None
+    title: Text | None = None
+    type: str | None = None
+    description: str = ""
+    owner: Text | None = None
+    domains: list[Text] = []
+    depends_on: list[Text] = []
+    supersedes: list[Text] = []
+    dates: dict[str, Dated] = {}
+    # The file's own `staleness-days`. Below -1 where that field is there and is invalid.
+    staleness_days: int | None = None
+    version: Text | None = None
+    tier: Text | None = None
+    relevance: float | None = None
+    links: list[Link] = []
+    observations: list[Observation] = []
+    # What may be paths in the repository, from code spans.
+    citations: list[str] = []
+    # Of the body, spacing and letter case aside.
+    body_digest: bytes = b""
+    # Whether the body is long enough that an equal one is no accident.
+    substantial: bool = False
+    # Every field, kept only where a schema may be attached.
+    fields: dict[str, Node] | None = None
+    index: Index | None = None
+    suppressions: list[Suppression] = []
+    faults: list[Fault] = []
+
+    @property
+    def file_name(self) -> str:
+        return self.path.rpartition("/")[2]
+
+    @property
+    def stem(self) -> str:
+        return self.path.rpartition("/")[2][:-3]
+
+    @property
+    def label(self) -> str:
+        """What to call it in a message."""
+        return self.name.text if self.name else self.stem

@@ -1,0 +1,62 @@
+"""What a rule proposes. The operations layer turns each into edits of the file as it is on disk."""
+
+from msgspec import Struct
+
+from memlint.model.syntax import Span
+
+
+class Replace(Struct, tag=True, frozen=True):
+    """Put `text` in place of a range. `adds` names a field that this brings into the frontmatter."""
+
+    span: Span
+    text: str
+    adds: str | None = None
+
+
+class SetValue(Struct, tag=True, frozen=True):
+    """Put `text` in place of a YAML scalar, quoted if it needs to be."""
+
+    span: Span
+    text: str
+
+
+class Quote(Struct, tag=True, frozen=True):
+    """Quote each range, so that YAML reads it as typed."""
+
+    spans: list[Span]
+
+
+class Unescape(Struct, tag=True, frozen=True):
+    """Turn each literal backslash-n at these offsets into a line break."""
+
+    offsets: list[int]
+
+
+class AddFrontmatter(Struct, tag=True, frozen=True):
+    fields: dict[str, str]
+
+
+class Relink(Struct, tag=True, frozen=True):
+    """Point the Markdown link at `span` to another file of the store."""
+
+    span: Span
+    path: str
+
+
+class Rename(Struct, tag=True, frozen=True):
+    """Change the memory's name, and every reference to it."""
+
+    name: str
+
+
+class Move(Struct, tag=True, frozen=True):
+    """Change the file's name, and every reference to it."""
+
+    file_name: str
+
+
+class AddToIndex(Struct, tag=True, frozen=True):
+    entry: str
+
+
+Fix = Replace | SetValue | Quote | Unescape | AddFrontmatter | Relink | Rename | Move | AddToIndex

@@ -1,0 +1,1 @@
+"""From text to positioned syntax. The same in every dialect."""

@@ -1,0 +1,60 @@
+"""The spellings that a name can be folded to."""
+
+import re
+from functools import lru_cache
+from unicodedata import normalize
+
+_SEPARATORS = str.maketrans("", "", "-_ ")
+CJK = "\u3000-\u303f\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\uff00-\uffef"
+
+
+def nfc(text: str) -> str:
+    return text if text.isascii() else normalize("NFC", text)
+
+
+def fold(name: str) -> str:
+    """Without letter case and separators: `MeetingNote` and `meeting_note` are one."""
+    return nfc(name).casefold().translate(_SEPARATORS)
+
+
+def words(text: str) -> list[str]:
+    """The lower-case ASCII words of a name in any script or style."""
+    return re.findall(r"[a-z0-9]+", _split_camel_case(_ascii(text)).lower().replace("'", ""))
+
+
+def kebab_case(text: str) -> str:
+    return "-".join(words(text))
+
+
+def snake_case(text: str) -> str:
+    return "_".join(words(text))
+
+
+@lru_cache(maxsize=1024)
+def slug(text: str) -> str:
+    """A permalink: ASCII but for CJK, lower case, with `/` and `.` kept and other punctuation as `-`."""
+    kept = ""
+    if not text.isascii():
+        kept = CJK
+        text = re.sub(f"[^{CJK}]+", lambda run: _ascii(run[0]), nfc(text))
+        text = re.sub("[\u3000-\u303f\uff00-\uffef]", "", text)
+        text = re.sub(f"(?<=[{CJK}])(?=[A-Za-z0-9])|(?<=[A-Za-z0-9])(?=[{CJK}])", "-", text)
+    text = re.sub(f"[^a-z0-9/.{kept}]+", "-", _split_camel_case(text).lower().replace("'", ""))
+    return "/".join(part.strip("-") for part in text.split("/"))
+
+
+def _split_camel_case(text: str) -> str:
+    return text if text.islower() else re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "-", text)
+
+
+def _ascii(text: str) -> str:
+    if text.isascii():
+        return text
+    from anyascii import anyascii
+
+    # anyascii would spell an emoji out, as `:rocket:`.
+    return re.sub(r"[^\x00-\x7f]", lambda char: _unless_emoji(anyascii(char[0])), text)
+
+
+def _unless_emoji(spelled: str) -> str:
+    return "" if len(spelled) > 2 and spelled[0] == spelled[-1] == ":" else spelled

@@ -1,0 +1,71 @@
+"""A violation in plain words: the value found, and what was expected."""
+
+from typing import Any
+
+from memlint.analysis.suggest import did_you_mean
+from memlint.parse.dates import read_date
+from memlint.parse.quoting import listing, quoted
+from memlint.schema.validator import Path, Violation
+
+_KINDS = {
+    "string": "text",
+    "integer": "a whole number",
+    "number": "a number",
+    "boolean": "true or false",
+    "array": "a list",
+    "object": "a mapping",
+    "null": "empty",
+}
+_BOUNDS = {
+    "minimum": "be at least {}",
+    "maximum": "be at most {}",
+    "exclusiveMinimum": "be more than {}",
+    "exclusiveMaximum": "be less than {}",
+    "multipleOf": "be a multiple of {}",
+    "minLength": "have at least {} characters",
+    "maxLength": "have at most {} characters",
+    "minItems": "have at least {} items",
+    "maxItems": "have at most {} items",
+    "pattern": "match `{}`",
+    "format": "be a valid {}",
+}
+
+
+def describe(violation: Violation, name: str | None = None) -> tuple[str, str | None]:
+    """A message and a suggestion. `name` is what to call the value, if not its path."""
+    name = name or quoted(dotted(violation.path) or "the document")
+    keyword, expected, found = violation.keyword, violation.expected, violation.found
+    if keyword == "required":
+        return f"{name} is required", None
+    if keyword == "format" and expected == "date":
+        return f"{name} must be a date, found {found_text(found)}: {read_date(found).problem}", "write YYYY-MM-DD"
+    hint = None
+    if keyword == "type":
+        kinds = [expected] if isinstance(expected, str) else expected
+        wanted = "be " + listing([_KINDS[kind] for kind in kinds if kind != "null" or len(kinds) == 1], "or")
+    elif keyword in ("enum", "const"):
+        members = [member for member in expected if member is not None] if keyword == "enum" else [expected]
+        wanted = "be " + listing([found_text(member) for member in members], "or", most=12)
+        if isinstance(found, str):
+            hint = did_you_mean(found, [member for member in members if isinstance(member, str)])
+    elif keyword in _BOUNDS:
+        wanted = _BOUNDS[keyword].format(expected)
+    elif keyword == "false":
+        return f"{name} is not allowed", None
+    else:
+        return f"{name}: {quoted(violation.message, 200)[1:-1]}", None
+    return f"{name} must {wanted}, found {found_text(found)}", hint
+
+
+def dotted(path: Path) -> str:
+    return "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in path).removeprefix(".")
+
+
+def found_text(value: Any) -> str:
+    if isinstance(value, list):
+        return f"a list of {len(value)}"
+    if isinstance(value, dict):
+        return "a mapping"
+    if value is None or value == "":
+        return "nothing"
+    return quoted(str(value).lower() if isinstance(value, bool) else value)

@@ -1,0 +1,1 @@
+"""One module a schema language: from text to the schema model."""

@@ -1,0 +1,1 @@
+"""One module a target: from the schema model to text."""

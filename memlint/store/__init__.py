@@ -1,0 +1,1 @@
+"""Finding stores and reading them: configuration, the cache, the worker pool."""

@@ -1,0 +1,59 @@
+"""Reading one file, within a size limit."""
+
+import os
+from hashlib import sha256
+from stat import S_ISREG
+
+from memlint.model.errors import MemlintError
+from memlint.system.paths import shown
+
+MIB = 1 << 20
+MAX_FILE_SIZE = 8 * MIB
+# Without O_NONBLOCK, opening a named pipe would wait for a writer.
+_FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
+
+
+class UnreadableError(Exception):
+    """Why a file cannot be read, as the end of a sentence about it."""
+
+
+def read_bytes(path: str, limit: int = MAX_FILE_SIZE) -> bytes:
+    # Raw descriptors take half the time of `open`, and a cached run does little else.
+    try:
+        descriptor = os.open(path, _FLAGS)
+        try:
+            status = os.fstat(descriptor)
+            if not S_ISREG(status.st_mode):
+                raise UnreadableError("is not a regular file")
+            if status.st_size > limit:
+                raise UnreadableError(f"is {status.st_size:,} bytes, over the limit of {limit // MIB} MiB")
+            data = os.read(descriptor, status.st_size)
+            while len(data) < status.st_size and (more := os.read(descriptor, status.st_size - len(data))):
+                data += more
+            return data
+        finally:
+            os.close(descriptor)
+    except OSError as error:
+        raise UnreadableError(f"cannot be read: {error.strerror}") from None
+
+
+def decode(data: bytes) -> str:
+    try:
+        return data.decode().removeprefix("\ufeff")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise UnreadableError(
+            f"is not UTF-8 (byte 0x{data[error.start]:02X} on line {line}); save it as UTF-8"
+        ) from None
+
+
+def read_text(path: str, limit: int = MAX_FILE_SIZE) -> str:
+    """A file that the job cannot do without."""
+    try:
+        return decode(read_bytes(path, limit))
+    except UnreadableError as error:
+        raise MemlintError(f"{shown(path)} {error}") from None
+
+
+def digest(data: bytes) -> bytes:
+    return sha256(data).digest()[:16]

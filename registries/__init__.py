@@ -1,0 +1,1 @@
+"""Starter registries, which `memlint init` copies."""
