@@ -1,0 +1,42 @@
+"""Changes as a unified diff, which `git apply` and `patch -p1` take."""
+
+import re
+from collections.abc import Iterable, Iterator
+from difflib import unified_diff
+
+from memlint.parse.secrets import mask
+from memlint.system.paths import shown
+from memlint.system.writing import Change
+
+
+def render(changes: Iterable[Change]) -> str:
+    return "".join(line for change in changes for line in _file_diff(change))
+
+
+def _file_diff(change: Change) -> Iterator[str]:
+    old, new = shown(change.path), shown(change.destination or change.path)
+    old_label, new_label = _label(f"a/{old}"), _label(f"b/{new}")
+    yield f"diff --git {old_label} {new_label}\n"
+    if change.before is None:
+        old_label = "/dev/null"
+        yield "new file mode 100644\n"
+    if change.destination:
+        yield f"rename from {_label(old)}\nrename to {_label(new)}\n"
+    before, after = _lines(change.before or b""), _lines(change.after)
+    for line in unified_diff(before, after, _ended(old_label), _ended(new_label)):
+        yield line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n"
+
+
+def _lines(data: bytes) -> list[str]:
+    # `splitlines` would also break at form feeds and Unicode separators, where a patch does not.
+    return re.findall(r"[^\n]*\n|[^\n]+", mask(data.decode()))
+
+
+def _label(path: str) -> str:
+    escaped = re.sub(r'["\\\x00-\x1f\x7f]', lambda char: f"\\{ord(char[0]):03o}", mask(path))
+    return f'"{escaped}"' if "\\" in escaped else escaped
+
+
+def _ended(label: str) -> str:
+    """A tab tells `patch` where a name with spaces ends."""
+    return f"{label}\t" if " " in label else label
