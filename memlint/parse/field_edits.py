@@ -1,0 +1,141 @@
+"""The edits that give a frontmatter field a value, in the file's own layout."""
+
+import re
+from collections.abc import Iterator, Mapping
+from datetime import date
+
+from memlint.model.syntax import Node
+from memlint.parse.edits import Edit, EditError, edited, is_alias, line_end
+from memlint.parse.frontmatter import Frontmatter, read_frontmatter
+from memlint.parse.quoting import quoted, yaml_quoted, yaml_scalar
+
+Scalar = str | int | float | date
+_ANCHOR = re.compile(r"(?:!\S*\s+)?&([^\s,\]}]+)")
+# What Claude Code leaves at the top when it moves the other fields under `metadata`.
+_NEVER_NESTED = frozenset({"name", "description", "metadata"})
+
+
+def new_frontmatter(fields: Mapping[str, Scalar | list[str]], newline: str = "\n") -> str:
+    lines = (f"{key}: {_written(value)}" for key, value in fields.items())
+    return newline.join(["---", *lines, "---", ""])
+
+
+def set_fields(text: str, fields: Mapping[str, Scalar], *, nested: bool = False) -> str:
+    """`text` with these values. `nested` says that fields may also stand under `metadata`."""
+    frontmatter = read_frontmatter(text)
+    if frontmatter is None:
+        return new_frontmatter(fields, line_end(text)) + text
+    if frontmatter.error:
+        raise EditError("its frontmatter is not valid YAML")
+    edits = [
+        edit for key, value in fields.items() for edit in _field_edits(text, frontmatter, key, value, nested)
+    ]
+    return edited(text, frontmatter, edits)
+
+
+def _field_edits(text: str, frontmatter: Frontmatter, key: str, value: Scalar, nested: bool) -> list[Edit]:
+    root = frontmatter.root
+    if root is None or root.start == root.end:
+        line = f"{key}: {_written(value)}{line_end(text)}"
+        return [Edit(frontmatter.end, frontmatter.end, line, str(value), key)]
+    if any(repeated.key == key for repeated in frontmatter.repeated):
+        raise EditError(f"it has {quoted(key)} twice")
+    mappings = [root]
+    if nested and (metadata := frontmatter.fields.get("metadata")) and isinstance(metadata.value, dict):
+        mappings.append(metadata)
+    present = [(mapping, node) for mapping in mappings if (node := _own(text, mapping).get(key))]
+    if not present:
+        return [_addition(text, _home(mappings, key), key, value)]
+    if any(isinstance(node.value, list | dict) for _, node in present):
+        raise EditError(f"its {quoted(key)} is not a single value")
+    return [
+        edit
+        for mapping, node in present
+        for edit in scalar_edits(text, root, node, value, in_flow=bool(mapping.style))
+    ]
+
+
+def scalar_edits(text: str, root: Node, node: Node, value: Scalar, *, in_flow: bool) -> list[Edit]:
+    """Put `value` in place of a scalar. Its quotes, anchor and comment stay, and its aliases keep their value."""
+    if node.value == str(value):
+        return []
+    written = _written(value, node.style, in_flow)
+    old = text[node.start : node.end]
+    edits = []
+    if anchor := _ANCHOR.match(old):
+        written = f"&{anchor[1]} {written}"
+        kept = _written(node.value, in_flow=True) if node.style else str(node.value or "null")
+        edits = [
+            Edit(other.start, other.end, kept, node.value if isinstance(node.value, str) else None)
+            for other, _ in scalars(text, root)
+            if text[other.start : other.end] == f"*{anchor[1]}" and other.value == node.value
+        ]
+    if not old:
+        written = f" {written}" if text[node.start - 1] != " " else written
+    elif node.style in ("|", ">") and not is_alias(node, text):
+        if header_comment := re.match(r"[^\n#]*?([ \t]+#[^\r\n]*)", old):
+            written += header_comment[1]
+        written += re.sub(r"[ \t]", "", old[len(old.rstrip()) :])
+    return [Edit(node.start, node.end, written, str(value)), *edits]
+
+
+def scalars(text: str, node: Node, in_flow: bool = False) -> Iterator[tuple[Node, bool]]:
+    """Each scalar that is typed out below `node`, and whether it stands in a flow collection."""
+    if not isinstance(node.value, list | dict):
+        yield node, in_flow
+    elif not is_alias(node, text):
+        for item in node.value.values() if isinstance(node.value, dict) else node.value:
+            yield from scalars(text, item, in_flow or bool(node.style))
+
+
+def _written(value: object, style: str = "", in_flow: bool = False) -> str:
+    if isinstance(value, list):
+        return f"[{', '.join(_written(item, in_flow=True) for item in value)}]"
+    text = str(value)
+    if isinstance(value, int | float):
+        return text
+    if style == "'" and text.isprintable():
+        return "'" + text.replace("'", "''") + "'"
+    if style == '"':
+        return yaml_quoted(text)
+    return text if isinstance(value, date) else yaml_scalar(text, in_flow=in_flow)
+
+
+def _home(mappings: list[Node], key: str) -> Node:
+    """Where a new field goes: with `type`, or failing that with the other fields."""
+    root, metadata = mappings[0], mappings[-1]
+    assert isinstance(root.value, dict) and isinstance(metadata.value, dict)
+    keeps_fields_nested = "type" in metadata.value or root.value.keys() <= _NEVER_NESTED
+    return metadata if keeps_fields_nested and key not in _NEVER_NESTED else root
+
+
+def _own(text: str, mapping: Node) -> dict[str, Node]:
+    """The mapping's entries, but for those that it has through an alias or `<<`."""
+    assert isinstance(mapping.value, dict)
+    if text.find("*", 0, mapping.end) < 0:
+        return mapping.value
+    inside = {
+        key: node for key, node in mapping.value.items() if mapping.start <= node.key_start < mapping.end
+    }
+    if mapping.style or not inside:
+        return inside
+    indent = min(_column(text, node.key_start) for node in inside.values())
+    return {key: node for key, node in inside.items() if _column(text, node.key_start) == indent}
+
+
+def _addition(text: str, mapping: Node, key: str, value: Scalar) -> Edit:
+    entry = f"{key}: {_written(value, in_flow=bool(mapping.style))}"
+    own = _own(text, mapping).values()
+    if is_alias(mapping, text) or (mapping.value and not own):
+        raise EditError("its fields are an alias of other fields")
+    if mapping.style:
+        at = max((node.end for node in own), default=mapping.end - 1)
+        return Edit(at, at, f", {entry}" if own else f"{entry},", str(value), key)
+    # A block scalar ends at the start of a line, and any other value within its last line.
+    at = text.index("\n", mapping.end - 1) + 1
+    indent = " " * _column(text, next(iter(own)).key_start)
+    return Edit(at, at, f"{indent}{entry}{line_end(text)}", str(value), key)
+
+
+def _column(text: str, offset: int) -> int:
+    return offset - text.rfind("\n", 0, offset) - 1
