@@ -15,6 +15,8 @@ _STAND_IN_PASSWORD = (
 )
 # $VAR, %VAR%, %s, :name, ENV_NAME, [value], ****, and text that has been cut short or masked.
 _VARIABLE = r"^[$:\[(]|^%\w+%$|^%[(s]|^[A-Z]+(?:_[A-Z0-9]+)+$|[{}•…]|\*\*|\.\.\."
+# These end in a letter or digit, yet a word starts after them. The last is a terminal's colour.
+_ESCAPE = r"(?:\\[nrt]|\\u[0-9a-f]{4}|%[0-9A-F]{2}|\x1b\[[0-9;]*m)\Z"
 _LOCAL_HOST = r"(?i)(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\]|host|hostname)(?![\w.-])"
 
 
@@ -37,8 +39,8 @@ def _is_stand_in_token(match: re.Match[str]) -> bool:
 
 def _is_no_token(match: re.Match[str]) -> bool:
     # Checked here, since a pattern that opens with a lookbehind is ten times as slow to search for.
-    before = match.string[max(match.start() - 3, 0) : match.start()]
-    in_a_word = re.search(r"[A-Za-z0-9]\Z", before) and not re.search(r"(?:\\[nrt]|%[0-9A-F]{2})\Z", before)
+    before = match.string[max(match.start() - 12, 0) : match.start()]
+    in_a_word = re.search(r"[A-Za-z0-9]\Z", before) and not re.search(_ESCAPE, before)
     return bool(in_a_word) or _is_stand_in_token(match)
 
 

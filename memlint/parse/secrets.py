@@ -20,8 +20,8 @@ _SHAPE = bytes(ord("w") if byte in _WORD else ord(" ") for byte in range(256))
 _LONG_WORD = b"w" * 20
 # How far before a token its cue may stand.
 _REACH = 40
-# What masking leaves, so that a key in a block quote or a quoted string is still laid out as it was.
-_LAYOUT = r"(\\[nr]|[\s>])|."
+# Masking leaves a key's layout alone: its line breaks, real or escaped, and the marks of a block quote.
+_NOT_LAYOUT = r"(?<!\\)[^\s>\\]+"
 
 
 class Secret(Struct, array_like=True, gc=False):
@@ -56,7 +56,7 @@ def masked(text: str, secrets: list[Secret]) -> str:
     done = 0
     for secret in secrets:
         start, end = secret.span[0] + secret.public, secret.span[1]
-        pieces += text[done:start], re.sub(_LAYOUT, lambda kept: kept[1] or MASK, text[start:end])
+        pieces += text[done:start], re.sub(_NOT_LAYOUT, lambda run: MASK * len(run[0]), text[start:end])
         done = end
     return "".join([*pieces, text[done:]])
 
