@@ -1,1 +1,7 @@
-"""From the rules' faults to the findings a user sees."""
+"""From rules' faults to the findings that users see: severities, suppressions, ratchets and places."""
+
+from memlint.findings.judge import judge
+from memlint.findings.locate import locate
+from memlint.findings.verdict import Selection, Verdict
+
+__all__ = ["Selection", "Verdict", "judge", "locate"]

@@ -10,6 +10,7 @@ from memlint.model.syntax import Node, Span, Text
 Role = Literal["memory", "index", "sub-index", "exempt"]
 INDEX_NAME = "MEMORY.md"
 LINKS_TO = "links_to"
+INVALID_DAYS = -2
 
 
 class Link(Struct, array_like=True, gc=False):
@@ -67,8 +68,8 @@ class Index(Struct, array_like=True, gc=False):
     size: int
     # The first line past a limit.
     cut: Span | None
-    # For each list item that opens with a link: where the link starts, and where the item ends.
-    entries: dict[int, int]
+    # For each list item that opens with a link: where the link starts, and the item's line if it has no more.
+    entries: dict[int, Span | None]
     code_spans: list[str]
 
 
@@ -92,7 +93,7 @@ class Document(Struct, array_like=True, gc=False):
     depends_on: list[Text] = []
     supersedes: list[Text] = []
     dates: dict[str, Dated] = {}
-    # The file's own `staleness-days`. Below -1 where that field is there and is invalid.
+    # The file's own `staleness-days`. `INVALID_DAYS` or below where that field is there and is invalid.
     staleness_days: int | None = None
     version: Text | None = None
     tier: Text | None = None

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from memlint.model.syntax import Span
+from memlint.model.syntax import Span, Text
 
 
 class Replace(Struct, tag=True, frozen=True):
@@ -21,9 +21,9 @@ class SetValue(Struct, tag=True, frozen=True):
 
 
 class Quote(Struct, tag=True, frozen=True):
-    """Quote each range, so that YAML reads it as typed."""
+    """Put each text, quoted, in place of its range, so that YAML reads it as meant."""
 
-    spans: list[Span]
+    values: list[Text]
 
 
 class Unescape(Struct, tag=True, frozen=True):

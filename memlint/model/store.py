@@ -1,15 +1,27 @@
 """A folder of memories in one dialect, with its own set of names."""
 
+from functools import cached_property
+
 from msgspec import Struct
 
 from memlint.model.document import Document
 from memlint.model.settings import CardsConfig, Config, DialectName, Policy
 
+# By the field that each governs.
+REGISTRY_FILES = {"domain": "domains.md", "owner": "owners.md"}
 
-class Registry(Struct, frozen=True):
+
+class Registry(Struct, frozen=True, dict=True):
     path: str
-    # None where the file cannot be read.
-    values: tuple[str, ...] | None
+    values: tuple[str, ...]
+
+    def spelling(self, value: str) -> str:
+        """The value as it is registered, if it is but for letter case."""
+        return self._spellings.get(value) or self._spellings.get(value.casefold(), value)
+
+    @cached_property
+    def _spellings(self) -> dict[str, str]:
+        return {value.casefold(): value for value in self.values} | {value: value for value in self.values}
 
 
 class SchemaFile(Struct, frozen=True):
@@ -22,13 +34,15 @@ class SchemaFile(Struct, frozen=True):
 class Store(Struct, eq=False):
     # Absolute, with `/`.
     path: str
+    # The git repository's folder, or outside git the folder that the search started in.
+    root: str
     dialect: DialectName
     policy: Policy
     # In path order, the index and other exempt files included.
     documents: list[Document]
     config: Config
     cards: CardsConfig
-    # By the field that each governs: `domain`, `owner`.
+    # By field, as in `REGISTRY_FILES`.
     registries: dict[str, Registry] = {}
     # The team's own schema, checked on top of the dialect.
     schema: SchemaFile | None = None

@@ -51,9 +51,7 @@ class Node(Struct, array_like=True, gc=False):
         node = self
         for step in path:
             inside = node.value
-            if isinstance(inside, dict) and isinstance(step, str) and step in inside:
-                node = inside[step]
-            elif isinstance(inside, list) and isinstance(step, int) and step < len(inside):
+            if (isinstance(inside, dict) and isinstance(step, str) and step in inside) or (isinstance(inside, list) and isinstance(step, int) and step < len(inside)):
                 node = inside[step]
             else:
                 break

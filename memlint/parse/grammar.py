@@ -1,6 +1,6 @@
 """The Lark grammars in `grammar/`.
 
-A grammar with rules is used through its LALR `parser`. One made of terminals alone is used through the
+A grammar that nests is used through its LALR `parser`. One that only lists terminals is used through the
 regular expressions that Lark compiles them to. Importing Lark takes longer than checking a hundred
 memories, so those are stored in `grammar/terminals.json`, under the digest of the grammar they came from.
 """
@@ -33,10 +33,7 @@ def terminal(grammar: str, name: str) -> re.Pattern[str]:
 
 
 def compile_terminals(grammar: str) -> dict[str, str]:
-    from lark import Lark
-
-    lexer = Lark(_source(grammar), parser=None, lexer="basic")
-    return {definition.name: definition.pattern.to_regexp() for definition in lexer.terminals}
+    return {definition.name: definition.pattern.to_regexp() for definition in parser(grammar).terminals}
 
 
 def grammar_digest(grammar: str) -> str:

@@ -30,6 +30,15 @@ def snake_case(text: str) -> str:
     return "_".join(words(text))
 
 
+def tag_case(text: str) -> str:
+    """Like `kebab_case`, but every script stays as it is, and so does `/`."""
+    parts = (
+        re.findall(r"(?:[a-z0-9]|[^\x00-\x7f\s])+", part)
+        for part in _split_camel_case(text).lower().split("/")
+    )
+    return "/".join("-".join(part) for part in parts if part)
+
+
 @lru_cache(maxsize=1024)
 def slug(text: str) -> str:
     """A permalink: ASCII but for CJK, lower case, with `/` and `.` kept and other punctuation as `-`."""

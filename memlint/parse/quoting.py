@@ -3,7 +3,9 @@
 import re
 
 # What a YAML 1.1 or 1.2 reader would take for something other than text.
-_TYPED = r"(?i:~|null|true|false|yes|no|on|off|y|n|=|<<|[-+]?\.(?:inf|nan))|[-+.]?[0-9][0-9a-fA-FxXoTtZ_.:+ -]*"
+_TYPED = (
+    r"(?i:~|null|true|false|yes|no|on|off|y|n|=|<<|[-+]?\.(?:inf|nan))|[-+.]?[0-9][0-9a-fA-FxXoTtZ_.:+ -]*"
+)
 
 
 def yaml_scalar(text: str, *, in_flow: bool = False) -> str:

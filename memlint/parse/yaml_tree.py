@@ -52,6 +52,8 @@ class YamlTree(Struct, gc=False):
 
 def parse_yaml(text: str, offset: int = 0, max_values: int = MAX_VALUES) -> YamlTree:
     """Parse one document. `offset` is where `text` starts in its file."""
+    if text.startswith("\ufeff"):  # libyaml would skip it without counting it
+        return parse_yaml(text.lstrip("\ufeff"), offset + len(text) - len(text.lstrip("\ufeff")), max_values)
     try:
         return _build(CParser(text), offset, max_values)
     except MarkedYAMLError as error:

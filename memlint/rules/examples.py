@@ -17,4 +17,6 @@ def memory(name: str, *fields: str, kind: str = "reference", body: str = "") -> 
 
 
 def card(name: str, *fields: str, tags: str = "cloud, renewal") -> Example:
-    return page(f"{name}.md", "type: crm", f"description: About {name}", f"tags: [{tags}]", "status: active", *fields)
+    return page(
+        f"{name}.md", "type: crm", f"description: About {name}", f"tags: [{tags}]", "status: active", *fields
+    )

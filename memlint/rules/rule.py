@@ -23,6 +23,7 @@ ERROR: Severity = "error"
 WARNING: Severity = "warning"
 INFO: Severity = "info"
 
+Severities = dict[str, Severity]
 Faults = Iterator[Fault]
 StoreFaults = Iterator[tuple[Document, Fault]]
 FileCheck = Callable[["MemoryFile"], Faults]

@@ -64,5 +64,9 @@ _real_folder = lru_cache(real)
 
 def shown(path: str) -> str:
     """A path as the user should see it: relative to the working folder, and printable as UTF-8."""
-    name = relative(absolute(path) if not os.path.isabs(path) else path, working_folder())
-    return name if name.isascii() else os.fsencode(name).decode(errors="replace")
+    return printable(relative(absolute(path) if not os.path.isabs(path) else path, working_folder()))
+
+
+def printable(text: str) -> str:
+    """Text that may hold a file's name, whose bytes need not be UTF-8."""
+    return text if text.isascii() else text.encode(errors="surrogateescape").decode(errors="replace")

@@ -1,0 +1,99 @@
+"""How old is this memory? Every command asks here."""
+
+import os
+from datetime import date
+from typing import Literal
+
+from msgspec import Struct
+
+from memlint.analysis.tiers import CORE
+from memlint.model.document import Document
+from memlint.model.settings import NEVER
+from memlint.model.store import Store
+from memlint.model.syntax import WHOLE_FILE, Span
+from memlint.parse.names import fold
+from memlint.system.history import History
+
+Status = Literal["stale", "due", "fresh", "never", "unknown"]
+DUE_WITHIN = 7
+
+
+class Freshness(Struct, frozen=True, gc=False):
+    # How many days a verification lasts. None where the type, or the field, does not say.
+    limit: int | None
+    # The field that the age comes from, or `git` or `mtime`.
+    basis: str | None = None
+    age: int | None = None
+    # Where the date stands.
+    span: Span = WHOLE_FILE
+
+    @property
+    def overdue(self) -> int:
+        if self.age is None or self.limit is None or self.limit == NEVER:
+            return 0
+        return max(self.age - self.limit, 0)
+
+    def status(self, within: int = DUE_WITHIN) -> Status:
+        """`due` means stale in `within` days or fewer."""
+        if self.limit == NEVER:
+            return "never"
+        if self.age is None or self.limit is None:
+            return "unknown"
+        if self.age > self.limit:
+            return "stale"
+        return "due" if self.age + within > self.limit else "fresh"
+
+
+class Ages:
+    def __init__(self, store: Store, today: int, history: History | None) -> None:
+        self._store = store
+        self._today = today
+        self._history = history
+        defaults = {**store.policy.staleness_days, **store.config.staleness_days}
+        self._defaults = {fold(kind): days for kind, days in defaults.items()}
+        self._limits: dict[str | None, int | None] = {}
+
+    def of(self, document: Document, thorough: bool = False) -> Freshness:
+        """`thorough` goes on from the dates that vouch for a memory to those that only say it was written."""
+        policy = self._store.policy
+        limit = self._limit(document)
+        dates = document.dates
+        present = [field for field in policy.verified_by if field in dates]
+        if thorough and not present:
+            present = [field for field in policy.changed_by if field in dates]
+        if not present:
+            return self._undated(document, limit) if thorough else Freshness(limit)
+        if policy.decays:
+            # An unreadable date might be the latest.
+            present.sort(key=lambda field: dates[field].day or date.max.toordinal(), reverse=True)
+        dated = dates[present[0]]
+        if dated.day is None:
+            return Freshness(limit)
+        return Freshness(limit, present[0], max(self._today - dated.day, 0), (dated.start, dated.end))
+
+    def _limit(self, document: Document) -> int | None:
+        if self._store.policy.decays:
+            return NEVER if document.tier and document.tier.text == CORE else self._store.cards.tiers.warm
+        if document.staleness_days is not None:
+            return document.staleness_days if document.staleness_days >= NEVER else None
+        if document.type not in self._limits:
+            default = self._store.policy.default_staleness_days
+            self._limits[document.type] = self._defaults.get(fold(document.type or ""), default)
+        return self._limits[document.type]
+
+    def _undated(self, document: Document, limit: int | None) -> Freshness:
+        if document.opaque:  # it may have dates that cannot be read
+            return Freshness(limit)
+        path = self._store.path_of(document)
+        decays = self._store.policy.decays
+        if self._history and (not decays or self._store.cards.use_git_dates):
+            if day := self._history.last_commits.get(path):
+                return Freshness(limit, "git", max(self._today - day, 0))
+            # A checkout sets every file's time to now.
+            if not decays or self._history.git.is_shallow:
+                return Freshness(limit)
+        try:
+            day = date.fromtimestamp(os.stat(path).st_mtime).toordinal()
+        except (OSError, ValueError, OverflowError):
+            return Freshness(limit)
+        return Freshness(limit, "mtime", max(self._today - day, 0))

@@ -1,0 +1,113 @@
+"""The ways in which a link may name a memory. A dialect lists the ones that it uses, in order."""
+
+import posixpath
+from collections.abc import Callable, Iterable
+from functools import cached_property
+
+from memlint.model.document import Document
+from memlint.model.store import Store
+from memlint.parse.links import is_markdown
+from memlint.parse.names import fold, nfc, slug
+
+Keys = Callable[[Document], Iterable[str]]
+
+
+class Lookups:
+    """Each lookup takes a link's target and gives the documents that it matches. Tables are built on demand."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._tables: dict[str, dict[str, list[Document]]] = {}
+
+    def name(self, target: str) -> list[Document]:
+        # Two memories with one name are `duplicate-name`'s to report.
+        return [found] if (found := self.by_name.get(target)) else []
+
+    def title(self, target: str) -> list[Document]:
+        return self._find(
+            "title", target, lambda document: [nfc(document.title.text)] if document.title else []
+        )
+
+    def stem(self, target: str) -> list[Document]:
+        return self._find("stem", without_suffix(target), lambda document: [nfc(document.stem)])
+
+    def path(self, target: str) -> list[Document]:
+        path = posixpath.normpath(without_suffix(target)).lstrip("/")
+        return [found] if (found := self.by_path.get(f"{path}.md")) else []
+
+    def path_end(self, target: str) -> list[Document]:
+        """In any letter case, as Obsidian has it."""
+        end = without_suffix(target).casefold()
+        return self._find("path-end", end, lambda document: _endings(nfc(document.path[:-3]).casefold()))
+
+    def folded(self, target: str) -> list[Document]:
+        return self._find(
+            "folded", fold(without_suffix(target)), lambda document: map(fold, _spellings(document))
+        )
+
+    def topic(self, target: str) -> list[Document]:
+        """Folded, and without the type's prefix."""
+        topic = self._topic(without_suffix(target))
+        return self._find("topic", topic, lambda document: map(self._topic, _spellings(document)))
+
+    def permalink(self, target: str) -> list[Document]:
+        return self.name(target) or self.name(slug(without_suffix(target)))
+
+    def slug(self, target: str) -> list[Document]:
+        def slugs(document: Document) -> Iterable[str]:
+            return map(slug, [document.stem, document.title.text] if document.title else [document.stem])
+
+        return self._find("slug", slug(without_suffix(target)), slugs)
+
+    def permalink_end(self, target: str) -> list[Document]:
+        """A project's name may precede the permalink, in the note or in the link."""
+        wanted = slug(without_suffix(target))
+        ends = self._find("permalink-end", wanted, lambda document: _endings(document.label))
+        unprefixed = [] if ends else self.name(wanted.partition("/")[2])
+        return ends or [document for document in unprefixed if document.label == slug(document.path[:-3])]
+
+    @cached_property
+    def by_name(self) -> dict[str, Document]:
+        """The first memory of each name."""
+        return {
+            nfc(document.name.text): document for document in reversed(self._store.documents) if document.name
+        }
+
+    @cached_property
+    def by_path(self) -> dict[str, Document]:
+        return {nfc(document.path): document for document in self._store.documents}
+
+    @cached_property
+    def _types(self) -> set[str]:
+        return {
+            *self._store.policy.staleness_days,
+            *(fold(memory.type or "") for memory in self._store.memories),
+        }
+
+    def _topic(self, name: str) -> str:
+        prefix, _, rest = name.replace("-", "_").replace(" ", "_").partition("_")
+        return fold(rest if rest and prefix.casefold() in self._types else name)
+
+    def _find(self, table: str, key: str, keys: Keys) -> list[Document]:
+        if table not in self._tables:
+            entries = self._tables[table] = {}
+            for document in self._store.documents:
+                for own in keys(document):
+                    if own not in entries:
+                        entries[own] = [document]
+                    elif entries[own][-1] is not document:
+                        entries[own].append(document)
+        return self._tables[table].get(key, []) if key else []
+
+
+def without_suffix(name: str) -> str:
+    return name[:-3] if is_markdown(name) else name
+
+
+def _spellings(document: Document) -> list[str]:
+    return [document.stem, document.name.text] if document.name else [document.stem]
+
+
+def _endings(path: str) -> list[str]:
+    parts = path.split("/")[-8:]
+    return [path, *("/".join(parts[at:]) for at in range(len(parts)))]

@@ -1,0 +1,101 @@
+"""`memlint check`."""
+
+import click
+
+from memlint.cli.options import Reading, diff_option, format_option, paths_argument, reading_options
+from memlint.cli.streams import emit, in_colour, note
+from memlint.findings import Selection
+from memlint.model.finding import SEVERITIES, Severity
+from memlint.output.findings import FORMATS, render
+from memlint.parse.quoting import counted
+from memlint.pipeline import known_findings, lint, reports_on
+from memlint.store.workspace import Workspace
+
+
+@click.command("check")
+@paths_argument
+@format_option(*FORMATS)
+@click.option(
+    "--select", multiple=True, metavar="RULE", help="Run only these rules; repeat it, or use commas."
+)
+@click.option("--ignore", multiple=True, metavar="RULE", help="Skip these rules.")
+@click.option(
+    "--fail-on",
+    type=click.Choice(SEVERITIES),
+    default="error",
+    show_default=True,
+    help="Exit 1 from this severity up.",
+)
+@click.option("-v", "--verbose", is_flag=True, help="List infos, and every warning.")
+@click.option("--tracked", is_flag=True, help="See only the files in git's index.")
+@click.option("--since", metavar="REF", help="Report only what this commit did not have.")
+@click.option(
+    "--baseline", type=click.Path(), metavar="FILE", help="Report only what this baseline does not have."
+)
+@click.option(
+    "--write-baseline", type=click.Path(), metavar="FILE", help="Record today's findings as a baseline."
+)
+@click.option("--fix", is_flag=True, help="Apply the safe fixes.")
+@click.option("--unsafe-fixes", is_flag=True, help="With --fix or --diff: apply the unsafe ones too.")
+@diff_option
+@reading_options
+def command(
+    paths: tuple[str, ...],
+    format: str,
+    select: tuple[str, ...],
+    ignore: tuple[str, ...],
+    fail_on: Severity,
+    verbose: bool,
+    tracked: bool,
+    since: str | None,
+    baseline: str | None,
+    write_baseline: str | None,
+    fix: bool,
+    unsafe_fixes: bool,
+    diff: bool,
+    reading: Reading,
+) -> int:
+    """Lint memory stores and XMD schemas.
+
+    With no PATH, stores are found from the working folder. Given a file or folder inside a store, the whole
+    store is read and that part is reported on.
+
+    \b
+    Examples:
+      memlint check
+      memlint check memory --since origin/main --format github
+      memlint check --fix
+    """
+    if unsafe_fixes and not (fix or diff):
+        raise click.UsageError("--unsafe-fixes needs --fix or --diff")
+    if write_baseline and (since or baseline or diff):
+        raise click.UsageError(
+            "--write-baseline records every finding, so it takes no --since, --baseline or --diff"
+        )
+    selection = Selection.of(select, ignore)
+    workspace = reading.load(paths, tracked=tracked)
+    known = known_findings(workspace, selection, since, baseline)
+    if fix or diff:
+        from memlint.cli.writing import run_fixes
+
+        mended = run_fixes(workspace, selection, unsafe=unsafe_fixes, diff=diff)
+        workspace = workspace if diff else mended
+    if write_baseline:
+        return _write_baseline(workspace, selection, write_baseline)
+
+    result = lint(workspace, selection, known)
+    if not diff:
+        # What fails the run is always listed.
+        emit(render(result, format, verbose=verbose or fail_on == "info", colour=in_colour()))
+    return result.fails(fail_on)
+
+
+def _write_baseline(workspace: Workspace, selection: Selection, path: str) -> int:
+    from memlint.findings.baseline import baseline_text
+
+    reports = reports_on(workspace, selection)
+    emit(baseline_text(reports), path)
+    note(
+        f"Recorded {counted(len(reports), 'finding')} in {path}. With `--baseline {path}`, only new ones count."
+    )
+    return 0

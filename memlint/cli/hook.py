@@ -1,0 +1,78 @@
+"""`memlint hook`."""
+
+import os
+import sys
+from datetime import date
+from typing import Any
+
+import click
+import msgspec
+
+from memlint.cli.options import Reading, reading_options
+from memlint.cli.streams import emit, note
+from memlint.model.errors import MemlintError
+
+
+class _ToolInput(msgspec.Struct):
+    file_path: str = ""
+
+
+class _Event(msgspec.Struct):
+    hook_event_name: str
+    cwd: str = "."
+    tool_name: str = ""
+    tool_input: _ToolInput | None = None
+    stop_hook_active: bool = False
+
+
+@click.group("hook")
+def command() -> None:
+    """Answer an agent's hook events.
+
+    \b
+    Example:
+      memlint hook claude-code < event.json
+    """
+
+
+@command.command("claude-code")
+@reading_options
+def claude_code(reading: Reading) -> None:
+    """Answer a Claude Code hook event on standard input.
+
+    After a write (PostToolUse), the agent hears what is wrong with that memory. Before it stops (Stop), it
+    hears what is wrong now and was not at HEAD. The exit status is always 0: the answer is JSON.
+
+    \b
+    Example:
+      memlint hook claude-code < event.json
+    """
+    config = reading.config and os.path.abspath(reading.config)
+    try:
+        event = msgspec.json.decode(sys.stdin.buffer.read(), type=_Event)
+        os.chdir(event.cwd)
+    except (ValueError, OSError, RecursionError, msgspec.DecodeError) as error:
+        note(f"memlint ignored a malformed event: {error}")
+        return
+    path = event.tool_input.file_path if event.tool_input and event.tool_name != "Read" else ""
+    wrote = event.hook_event_name == "PostToolUse" and path.lower().endswith(".md") and os.path.isfile(path)
+    stops = event.hook_event_name in ("Stop", "SubagentStop") and not event.stop_hook_active
+    # Most writes are to code, and those are answered without loading the linter.
+    if (wrote or stops) and (answer := _answer(path if wrote else None, reading, config)):
+        emit(msgspec.json.encode(answer).decode() + "\n")
+
+
+def _answer(written: str | None, reading: Reading, config: str | None) -> dict[str, Any] | None:
+    from memlint.output import agent
+    from memlint.queries.agent import about_file, since_head
+    from memlint.store.loader import Loading
+
+    how, today = Loading(reading.dialect, reading.cache, may_spawn=True), reading.today or date.today()
+    try:
+        findings = about_file(written, how, today, config) if written else since_head(how, today, config)
+    except (MemlintError, OSError) as error:
+        message = f"memlint could not check the memory: {error}"
+        return agent.context(message) if written else {"systemMessage": message}
+    if not findings:
+        return None
+    return agent.after_write(findings) if written else agent.before_stop(findings)

@@ -1,0 +1,99 @@
+"""The options that several commands share."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from datetime import date
+from functools import wraps
+from typing import TYPE_CHECKING, Any, TypeVar, get_args
+
+import click
+from msgspec import Struct
+
+from memlint.cli.progress import progress_bar
+from memlint.model.errors import MemlintError
+from memlint.model.settings import DialectName
+from memlint.parse.dates import read_date
+
+if TYPE_CHECKING:
+    from memlint.store.workspace import Workspace
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+paths_argument = click.argument("paths", nargs=-1, metavar="[PATH]...", type=click.Path(readable=False))
+diff_option = click.option("--diff", is_flag=True, help="Print the change, and write nothing.")
+output_option = click.option(
+    "-o", "--output", type=click.Path(dir_okay=False), metavar="FILE", help="Write to this file."
+)
+
+
+class Reading(Struct, frozen=True):
+    """How the user wants stores read."""
+
+    dialect: DialectName | None
+    config: str | None
+    today: date | None
+    cache: bool
+
+    def load(self, paths: Sequence[str], *, tracked: bool = False, allow_empty: bool = False) -> Workspace:
+        from memlint.pipeline import load
+
+        with progress_bar() as progress:
+            return load(
+                *paths,
+                dialect=self.dialect,
+                config=self.config,
+                today=self.today,
+                cache=self.cache,
+                tracked=tracked,
+                progress=progress,
+                may_spawn=True,
+                allow_empty=allow_empty,
+            )
+
+    def load_stores(self, paths: Sequence[str]) -> Workspace:
+        """For a command that has no use for an XMD file."""
+        workspace = self.load(paths)
+        if not workspace.views:
+            raise MemlintError(
+                "no memory store found, only XMD schemas: name a store's folder, or pass --dialect"
+            )
+        return workspace
+
+
+def reading_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Adds the options of every command that reads a store, and passes them as `reading: Reading`."""
+
+    @click.option(
+        "--dialect", type=click.Choice(get_args(DialectName)), help="Read stores as this, not as detected."
+    )
+    @click.option("--config", type=click.Path(dir_okay=False), metavar="FILE", help="Use this configuration.")
+    @click.option("--today", metavar="YYYY-MM-DD", callback=_date, help="Judge ages as of this day.")
+    @click.option("--no-cache", is_flag=True, help="Neither read nor write the cache.")
+    @wraps(command)
+    def with_reading(
+        dialect: DialectName | None, config: str | None, today: date | None, no_cache: bool, **rest: Any
+    ) -> Any:
+        return command(reading=Reading(dialect, config, today, not no_cache), **rest)
+
+    return with_reading
+
+
+def format_option(*formats: str) -> Callable[[Command], Command]:
+    """`--format`, whose first value is the default."""
+    return click.option(
+        "--format",
+        type=click.Choice(formats),
+        default=formats[0],
+        show_default=True,
+        help="The output's format.",
+    )
+
+
+def _date(_context: click.Context, _option: click.Parameter, text: str | None) -> date | None:
+    if text is None:
+        return None
+    reading = read_date(text)
+    if reading.day is None:
+        raise click.BadParameter(f"{text!r} is not a date: {reading.problem}")
+    return date.fromordinal(reading.day)

@@ -1,0 +1,68 @@
+"""`memlint stale`."""
+
+import click
+
+from memlint.analysis.freshness import DUE_WITHIN
+from memlint.cli.options import Reading, format_option, paths_argument, reading_options
+from memlint.cli.streams import emit, in_colour, note
+from memlint.model.errors import MemlintError
+from memlint.output.stale import render
+from memlint.parse.quoting import counted
+from memlint.queries.stale import Filters, is_shallow, stale_rows
+from memlint.system.git import DEEPEN
+
+
+@click.command("stale")
+@paths_argument
+@format_option("text", "json", "markdown", "csv")
+@click.option(
+    "--within",
+    type=click.IntRange(min=0),
+    default=DUE_WITHIN,
+    metavar="DAYS",
+    help=f"Also list what goes stale this soon ({DUE_WITHIN}).",
+)
+@click.option("--all", "everything", is_flag=True, help="List fresh memories too.")
+@click.option("--owner", "owners", multiple=True, metavar="OWNER", help="Only this owner's.")
+@click.option("--domain", "domains", multiple=True, metavar="DOMAIN", help="Only those in this domain.")
+@click.option("--type", "types", multiple=True, metavar="TYPE", help="Only those of this type.")
+@click.option("--check", is_flag=True, help="Exit 1 if a memory is stale.")
+@reading_options
+def command(
+    paths: tuple[str, ...],
+    format: str,
+    within: int,
+    everything: bool,
+    owners: tuple[str, ...],
+    domains: tuple[str, ...],
+    types: tuple[str, ...],
+    check: bool,
+    reading: Reading,
+) -> int:
+    """List what needs verifying, worst first, by owner.
+
+    That is: memories that are stale, soon will be, have no usable date, or cite code that has changed since.
+
+    \b
+    Examples:
+      memlint stale
+      memlint stale --owner platform --format markdown
+    """
+    workspace = reading.load_stores(paths)
+    filters = Filters(owners, domains, types)
+    if not any(filters.admit(memory) for _, memory in workspace.memories()) and filters != Filters():
+        raise MemlintError("no memory has that owner, domain and type")
+    rows = stale_rows(workspace, within=within, everything=everything, filters=filters)
+    emit(render(rows, workspace.today, format, colour=in_colour()))
+
+    found_stale = any(row.status == "stale" for row in rows)
+    if is_shallow(workspace):
+        undated = sum(row.status == "unknown" and row.basis is None for row in rows)
+        lack = (
+            f"{counted(undated, 'memory', 'memories')} cannot be aged" if undated else "drift may be missed"
+        )
+        message = f"this clone is shallow, so {lack}: {DEEPEN}"
+        if check and undated and not found_stale:
+            raise MemlintError(message)
+        note(f"note: {message}")
+    return check and found_stale

@@ -1,0 +1,33 @@
+"""Data goes to standard output, and everything else to standard error. No secret goes to either."""
+
+import os
+import sys
+from contextlib import suppress
+
+from memlint.output.terminal import visible
+from memlint.parse.secrets import mask
+
+
+def emit(text: str, path: str | None = None) -> None:
+    """Write a command's data, to the file `path` if that is given."""
+    # Files are masked as they are read. This is for what an escape or a file's name hid.
+    text = mask(text)
+    if path and path != "-":
+        with open(path, "w", encoding="utf-8", errors="replace", newline="") as file:
+            file.write(text)
+        return
+    # A reader that has seen enough, such as `head`, changes nothing about the verdict.
+    with suppress(BrokenPipeError):
+        sys.stdout.write(text)
+        sys.stdout.flush()
+
+
+def note(text: str) -> None:
+    with suppress(OSError):
+        print("\n".join(map(visible, mask(text).split("\n"))), file=sys.stderr)
+
+
+def in_colour() -> bool:
+    if os.environ.get("NO_COLOR"):
+        return False
+    return bool(os.environ.get("FORCE_COLOR")) or (sys.stdout.isatty() and os.environ.get("TERM") != "dumb")

@@ -1,0 +1,47 @@
+"""What a `Document` keeps of a body."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from memlint.parse.names import CJK, nfc
+from memlint.system.reading import digest
+
+if TYPE_CHECKING:
+    from memlint.dialects.file import MemoryFile
+
+SUBSTANTIAL_WORDS = 30
+# A path, and then perhaps a line, an anchor or a symbol: `src/feed.py:12`, `src/feed.py::parse`.
+_CITATION = re.compile(r"`+ ?([\w.@+()\[\]/-]{1,300}+)(?:[:#]\S*?)? ?`+").fullmatch
+
+
+def describe_body(file: MemoryFile) -> None:
+    document, body, markdown = file.document, file.body, file.markdown
+    squeezed = body.lower() if body.isascii() else "".join(nfc(body).casefold().split())
+    document.body_digest = digest(squeezed.encode().translate(None, b" \t\r\n"))
+    document.substantial = len(body.split(None, SUBSTANTIAL_WORDS - 1)) == SUBSTANTIAL_WORDS or _long_cjk(
+        body
+    )
+    cited = [found[1] for start, end in markdown.code_spans if (found := _CITATION(file.text, start, end))]
+    if cited or markdown.other_targets:
+        document.citations = list(
+            dict.fromkeys(cited + [path.partition(":")[0] for path in markdown.other_targets])
+        )
+    if file.dialect.structured_body or file.profile.has_schema:
+        _describe_structure(file)
+
+
+def _long_cjk(body: str) -> bool:
+    """Those scripts put no spaces between words, which run to about two characters."""
+    return not body.isascii() and re.match(f"(?:[^{CJK}]*+.){{{2 * SUBSTANTIAL_WORDS}}}", body) is not None
+
+
+def _describe_structure(file: MemoryFile) -> None:
+    from memlint.parse.observations import read_observations
+
+    file.document.observations = read_observations(file.text, file.markdown.units)
+    if file.markdown.links:
+        from memlint.parse.relations import type_relations
+
+        type_relations(file.text, file.markdown.units, file.markdown.links)

@@ -1,0 +1,58 @@
+"""Telling the dialects apart by the keys that their files use."""
+
+from collections import Counter
+from collections.abc import Iterable
+from functools import lru_cache
+
+from memlint.model.settings import DialectName
+from memlint.parse.fences import find_fences, key_lines
+
+# A file's traits are these bits.
+FRONTMATTER, TYPED, IDENTIFIED, CARD, NOTE, LIFECYCLE, SAVED_BY_CLAUDE = (1 << bit for bit in range(7))
+
+
+@lru_cache(maxsize=1024)
+def traits_of(top: tuple[str, ...], under_metadata: tuple[str, ...] = ()) -> int:
+    keys = {*top, *under_metadata}
+    decays = bool(keys & {"tier", "relevance", "last_accessed"}) or keys >= {"description", "tags", "status"}
+    signs = {
+        TYPED: "type" in keys,
+        IDENTIFIED: keys & {"name", "permalink", "tags"},
+        CARD: decays and not keys & {"name", "permalink"},
+        NOTE: keys & {"permalink", "title"} and "name" not in keys,
+        LIFECYCLE: keys & {"last-verified", "staleness-days", "max-lines", "depends-on"},
+        SAVED_BY_CLAUDE: "originSessionId" in keys or "type" in under_metadata,
+    }
+    return FRONTMATTER + sum(trait for trait, shown in signs.items() if shown)
+
+
+def glance(text: str) -> int:
+    """A file's traits from the look of its frontmatter, without parsing it."""
+    fences = find_fences(text)
+    if fences is None:
+        return 0
+    lines = key_lines(text, fences)
+    # A key whose line is indented is taken to be under `metadata`, if that is there.
+    nested = [key for key, value in lines.items() if text[text.rfind("\n", 0, value.start) + 1] in " \t"]
+    top = tuple(key for key in lines if key not in nested)
+    return traits_of(top, tuple(nested) if "metadata" in lines else ())
+
+
+def detect(traits: Iterable[int], *, has_registry: bool, under_claude: bool) -> DialectName:
+    counts = Counter(traits)
+
+    def having(trait: int) -> int:
+        return sum(count for bits, count in counts.items() if bits & trait)
+
+    files = having(FRONTMATTER)
+    if having(CARD) * 2 > files:
+        return "cards"
+    if having(NOTE) * 2 > files:
+        return "notes"
+    if has_registry:
+        return "governed"
+    if under_claude or not files:
+        return "claude"
+    if having(LIFECYCLE) * 2 >= files:
+        return "governed"
+    return "claude" if having(SAVED_BY_CLAUDE) else "governed"

@@ -1,0 +1,85 @@
+"""Ratchets: leaving out the findings that a baseline file, or an earlier commit, already has."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import Annotated
+
+import msgspec
+from msgspec import Meta, Struct
+
+from memlint.findings.verdict import Identity, Report
+from memlint.model.errors import MemlintError
+from memlint.parse.names import nfc
+from memlint.parse.secrets import mask
+from memlint.system.paths import printable, shown
+from memlint.system.reading import MIB, read_text
+
+FORMAT_VERSION = 1
+_MAX_SIZE = 256 * MIB
+_REMEDY = "restore it from git, or write it again with --write-baseline"
+
+
+class _Entry(Struct, omit_defaults=True):
+    path: str
+    rule: str
+    subject: str = ""
+    count: Annotated[int, Meta(ge=1)] = 1
+
+
+class _Versioned(Struct):
+    version: int
+
+
+class _Baseline(_Versioned):
+    findings: list[_Entry]
+
+
+def identities(reports: Iterable[Report]) -> Counter[Identity]:
+    return Counter(map(_stored, reports))
+
+
+def without_known(reports: Sequence[Report], known: Counter[Identity]) -> list[Report]:
+    """Of several findings with one identity, the later ones count as new."""
+    left = known.copy()
+    new = []
+    for report in reports:
+        identity = _stored(report)
+        left[identity] -= 1
+        if left[identity] < 0:
+            new.append(report)
+    return new
+
+
+def baseline_text(reports: Iterable[Report]) -> str:
+    """One finding a line, in order, so that a change to it reads well in review."""
+    entries = (_Entry(*identity, count) for identity, count in sorted(identities(reports).items()))
+    lines = ",\n".join(
+        f"    {msgspec.json.format(msgspec.json.encode(entry), indent=0).decode()}" for entry in entries
+    )
+    return f'{{\n  "version": {FORMAT_VERSION},\n  "findings": [\n{lines}{lines and chr(10)}  ]\n}}\n'
+
+
+def read_baseline(path: str) -> Counter[Identity]:
+    if not os.path.lexists(path):
+        raise MemlintError(f"there is no baseline {shown(path)}: write one with --write-baseline")
+    text = read_text(path, _MAX_SIZE)
+    try:
+        version = msgspec.json.decode(text, type=_Versioned).version
+        if version != FORMAT_VERSION:
+            raise MemlintError(
+                f"{shown(path)} is a baseline of version {version}: upgrade memlint, or {_REMEDY}"
+            )
+        entries = msgspec.json.decode(text, type=_Baseline).findings
+    except (msgspec.DecodeError, RecursionError) as error:
+        cause = "it has a merge conflict" if "\n<<<<<<<" in text else error
+        raise MemlintError(f"the baseline {shown(path)} is damaged ({cause}): {_REMEDY}") from None
+    known: Counter[Identity] = Counter()
+    for entry in entries:
+        known[entry.path, entry.rule, entry.subject] += entry.count
+    return known
+
+
+def _stored(report: Report) -> Identity:
+    path, rule, subject = report.identity
+    return mask(nfc(printable(path))), rule, nfc(printable(subject))

@@ -1,0 +1,85 @@
+"""The rules' own text: for `memlint rule`, and as the page docs/rules.md."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from textwrap import fill, indent
+
+from memlint.model.finding import Severity
+from memlint.output.terminal import Painter, aligned, visible
+from memlint.rules import RULES, Rule
+from memlint.rules.examples import TODAY
+from memlint.rules.rule import Example
+
+_COLUMNS = ("governed", "claude", "cards", "notes", "xmd", "records")
+_WIDTH = 100
+
+
+def catalogue(*, colour: bool = False) -> str:
+    paint = Painter(colour)
+    rows = aligned(
+        [(rule.id, f"{rule.fix} fix" if rule.fix else "", rule.summary) for rule in RULES.values()]
+    )
+    lines = [f"{paint(name, 'bold')}  {paint(fix, 'dim')}  {summary}" for name, fix, summary in rows]
+    return "\n".join([*lines, "", "`memlint rule ID` explains one."]) + "\n"
+
+
+def explanation(rule: Rule, *, colour: bool = False) -> str:
+    paint = Painter(colour)
+    parts = [f"{paint(rule.id, 'bold')}: {rule.summary}", *(fill(text, _WIDTH) for text in rule.explanation)]
+    parts.append(fill(_facts(rule), _WIDTH))
+    for title, example in _examples(rule):
+        files = (f"{paint(name, 'dim')}\n{indent(_abridged(text), '  ')}" for name, text in example.items())
+        parts.append(paint(f"{title}:", "info") + "\n" + indent("\n".join(files), "  "))
+    return "\n\n".join(parts) + "\n"
+
+
+def rules_page() -> str:
+    parts = [
+        "# Rules",
+        "<!-- Generated from the rules by `make generate`. -->",
+        "Each rule's default severity, by dialect. [Configuration](configuration.md) changes it. `memlint rule ID`\n"
+        f"prints an entry in the terminal. The examples are judged on {TODAY}.",
+        "\n".join(_table()),
+    ]
+    for rule in RULES.values():
+        parts += [
+            f"## {rule.id}",
+            rule.summary,
+            *(fill(text, 110, break_on_hyphens=False) for text in rule.explanation),
+        ]
+        parts.append(_facts(rule))
+        for title, example in _examples(rule):
+            files = (f"==> {name} <==\n{_abridged(text)}" for name, text in example.items())
+            parts.append(f"{title}:\n\n```text\n" + "\n".join(files) + "\n```")
+    return "\n\n".join(parts) + "\n"
+
+
+def _table() -> Iterator[str]:
+    yield f"| Rule | {' | '.join(_COLUMNS)} | Fix |"
+    yield "|---" * (len(_COLUMNS) + 2) + "|"
+    for rule in RULES.values():
+        severities = (rule.severities.get(column, "") for column in _COLUMNS)
+        yield f"| [{rule.id}](#{rule.id}) | {' | '.join(severities)} | {rule.fix or ''} |"
+
+
+def _facts(rule: Rule) -> str:
+    dialects: dict[Severity, list[str]] = {}
+    for dialect, severity in rule.severities.items():
+        dialects.setdefault(severity, []).append(dialect)
+    severities = "; ".join(f"{severity} in {', '.join(names)}" for severity, names in dialects.items())
+    fix = {"safe": " Mended by `--fix`.", "unsafe": " Mended by `--fix --unsafe-fixes`.", None: ""}[rule.fix]
+    return f"Severity: {severities}.{fix}"
+
+
+def _examples(rule: Rule) -> list[tuple[str, Example]]:
+    """The good example shows only the files that differ from the bad one's."""
+    mended = {name: text for name, text in rule.good.items() if rule.bad.get(name) != text} or rule.good
+    return [*([("Committed", rule.before)] if rule.before else []), ("Bad", rule.bad), ("Good", mended)]
+
+
+def _abridged(text: str) -> str:
+    lines = []
+    for line, run in groupby(text.rstrip("\n").split("\n")):
+        count = len(list(run))
+        lines += [visible(line)] * count if count < 3 else [f"{visible(line)}    ({count} times)"]
+    return "\n".join(lines)

@@ -1,0 +1,46 @@
+"""The memory graph as a Mermaid flowchart."""
+
+import re
+
+from memlint.output.marks import COLOURS, caption, marks_of
+from memlint.output.terminal import visible
+from memlint.queries.graph import DEPENDS_ON, LINKS_TO, Graph
+
+# Mermaid's own limits, which a diagram cannot raise.
+MAX_EDGES = 500
+MAX_CHARACTERS = 50_000
+
+
+def render(graph: Graph) -> str:
+    # Generated ids, since `end`, `graph` and `style` are keywords.
+    ids = {node.id: f"n{number}" for number, node in enumerate(graph.nodes)}
+    lines = ["flowchart LR"]
+    used = set()
+    for node in graph.nodes:
+        marks = marks_of(node)
+        used.update(marks[:1])
+        label = "<br>".join(map(_text, caption(node)))
+        lines.append(f'  {ids[node.id]}["{label}"]' + (f":::{marks[0]}" if marks else ""))
+    for edge in graph.edges:
+        arrow = {DEPENDS_ON: "-->", LINKS_TO: "-.->"}.get(edge.kind) or f'-->|"{_text(edge.kind)}"|'
+        lines.append(f"  {ids[edge.source]} {arrow} {ids[edge.target]}")
+    for mark, (fill, stroke) in COLOURS.items():
+        if mark in used:
+            dashes = ",stroke-dasharray:4 3" if mark == "missing" else ""
+            lines.append(f"  classDef {mark} fill:{fill},stroke:{stroke},color:#1f2328{dashes}")
+    if cyclic := [str(number) for number, edge in enumerate(graph.edges) if edge.cyclic]:
+        lines.append(f"  linkStyle {','.join(cyclic)} stroke:{COLOURS['cyclic'][1]},stroke-width:2px")
+    return "\n".join(lines) + "\n"
+
+
+def too_large(graph: Graph, diagram: str) -> str | None:
+    if len(graph.edges) > MAX_EDGES:
+        return f"{len(graph.edges):,} edges, and Mermaid draws at most {MAX_EDGES}"
+    if len(diagram) > MAX_CHARACTERS:
+        return f"{len(diagram):,} characters, and Mermaid takes at most {MAX_CHARACTERS:,}"
+    return None
+
+
+def _text(text: str) -> str:
+    """There is no backslash escape: punctuation goes in as decimal entities."""
+    return re.sub(r"[^\w ,./\-\x80-\U0010ffff]|(?<![^\W_])_", lambda mark: f"#{ord(mark[0])};", visible(text))

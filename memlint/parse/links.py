@@ -1,0 +1,60 @@
+"""What a link points at, and where in the link that is written."""
+
+import re
+
+from memlint.model.document import Link
+from memlint.model.syntax import Span
+
+_ATTACHMENTS = "png|jpe?g|gif|svg|webp|avif|bmp|pdf|mp[34]|m4a|wav|ogg|webm|mov|canvas|base|csv|zip"
+# In prose, double brackets are also shell tests, character classes, nested lists and citations.
+_NO_PAGE = rf"(?i)^\s.*(?:\$|==|!=|=~)|^\s+-[a-z]\s|^:\w+:$|\],\s*\[|^[\W\d]{{1,3}}$|^[\d.]+,[\d\s,.]+$|\.(?:{_ATTACHMENTS})$"
+# A `#` beside a space, or last, belongs to the name: `C# notes`, `Issue #42`.
+_HEADING = r"(?<!\s)#(?=\S)"
+_PLAIN_NAME = re.compile(r"[A-Za-z][\w /-]*\w").fullmatch
+_PLAIN_PATH = re.compile(r"[\w./-]+").fullmatch
+
+
+def is_markdown(path: str) -> bool:
+    return path.endswith(".md") or path[-3:].lower() == ".md"
+
+
+def wiki_target(written: str) -> str:
+    """The page that `[[written]]` names, or nothing if it names none."""
+    if _PLAIN_NAME(written):
+        return written
+    # In a table the bar before a label is escaped.
+    name = re.split(_HEADING, written.removesuffix("\\"), maxsplit=1)[0]
+    return "" if re.search(_NO_PAGE, name[:500]) else " ".join(name.split())
+
+
+def local_path(destination: str) -> str:
+    """The decoded path of a Markdown link, or nothing if it leads to a host or within the page."""
+    if _PLAIN_PATH(destination):
+        return "" if destination.startswith(("//", "www.")) else destination
+    if re.match(r"[A-Za-z][A-Za-z0-9+-]*:|//", destination):
+        return ""
+    path = re.split("[#?]", destination, maxsplit=1)[0]
+    if "%" not in path:
+        return path
+    from urllib.parse import unquote
+
+    return unquote(path)
+
+
+def target_span(text: str, link: Link) -> Span:
+    """Where the link's target is written, without its label, heading, title or angle brackets."""
+    written = text[link.start : link.end]
+    if link.wiki:
+        start = written.index("[[") + 2
+        name = re.split(rf"\\?\||{_HEADING}", written[start:-2], maxsplit=1)[0]
+        start += len(name) - len(name.lstrip())
+        return link.start + start, link.start + start + len(name.strip())
+    # The label or the title may hold brackets too, so each opening is tried until one gives the target.
+    spans = []
+    for opening in re.finditer(r"\][(:]\s*(<)?", written):
+        rest = written[opening.end() :]
+        typed = re.split(r"[#?>]" if opening[1] else r"[#?\s]|\)$", rest, maxsplit=1)[0]
+        spans.append((link.start + opening.end(), link.start + opening.end() + len(typed)))
+        if local_path(typed) == link.target:
+            break
+    return spans[-1]

@@ -1,0 +1,104 @@
+"""What the rules need of a Markdown body: its links, and which parts are code or comments."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import pyromark
+from msgspec import Struct
+
+from memlint.model.document import Link
+from memlint.model.syntax import Span
+from memlint.parse.links import is_markdown, local_path, wiki_target
+from memlint.parse.units import Event, Unit, watch_units
+
+# Tables stay off: a table would cut `[[name|label]]` in two at the bar.
+_PARSER = pyromark.Markdown(options=pyromark.Options.ENABLE_WIKILINKS | pyromark.Options.ENABLE_FOOTNOTES)
+
+
+class Markdown(Struct, gc=False):
+    # Wikilinks, and Markdown links to `.md` files.
+    links: list[Link]
+    # Where the other local links point.
+    other_targets: list[str]
+    code_spans: list[Span]
+    code_blocks: list[Span]
+    html_blocks: list[Span]
+    units: list[Unit]
+
+    def in_code(self, offset: int) -> bool:
+        return _holds(self.code_blocks, offset) or _holds(self.code_spans, offset)
+
+
+def read_markdown(text: str, start: int = 0, *, with_units: bool = False) -> Markdown:
+    body = text[start:]
+    offset = start.__add__ if body.isascii() else _character_offsets(body, start)
+    found = Markdown([], [], [], [], [], [])
+    events: Iterator[Event] = _PARSER.events_with_range(body)
+    if with_units:
+        events = watch_units(events, offset, found.units)
+    references: set[str] = set()
+
+    for event, extent in events:
+        if "Start" in event:
+            tag = event["Start"]
+            if type(tag) is str:
+                if tag == "HtmlBlock":
+                    found.html_blocks.append((offset(extent["start"]), offset(extent["end"])))
+            elif link := tag.get("Link") or tag.get("Image"):
+                if link["id"]:
+                    references.add(link["dest_url"])
+                elif link["link_type"] != "Email":
+                    span = offset(extent["start"]), offset(extent["end"])
+                    _add_link(found, text, link["dest_url"], span, link["link_type"] != "Inline")
+            elif "CodeBlock" in tag:
+                found.code_blocks.append((offset(extent["start"]), offset(extent["end"])))
+        elif "Code" in event:
+            found.code_spans.append((offset(extent["start"]), offset(extent["end"])))
+
+    if references:
+        # A link by reference is mended where it is defined, so that is its place.
+        definition: Any
+        for definition in _PARSER.reference_definitions(body).values():
+            if definition["dest"] in references:
+                span = offset(definition["span"]["start"]), offset(definition["span"]["end"])
+                _add_link(found, text, definition["dest"], span, False)
+        found.links.sort(key=lambda link: link.start)
+    return found
+
+
+def _add_link(found: Markdown, text: str, destination: str, span: Span, wiki: bool) -> None:
+    start, end = span
+    if wiki:
+        # An autolink comes this way too, and `[[1]](https://…)` is a citation.
+        if text[start] != "<" and not text.startswith("(http", end) and (target := wiki_target(destination)):
+            found.links.append(Link(target, start, end, True))
+    elif path := local_path(destination):
+        if is_markdown(path):
+            found.links.append(Link(path, start, end, False))
+        else:
+            found.other_targets.append(path)
+
+
+def _character_offsets(body: str, start: int) -> Callable[[int], int]:
+    """The parser counts bytes. Each offset is near the last, so counting from there keeps this linear."""
+    data = body.encode()
+    byte, character = 0, start
+
+    def offset(wanted: int) -> int:
+        nonlocal byte, character
+        if wanted >= byte:
+            character += len(data[byte:wanted].decode())
+        else:
+            character -= len(data[wanted:byte].decode())
+        byte = wanted
+        return character
+
+    return offset
+
+
+def _holds(spans: list[Span], offset: int) -> bool:
+    before = bisect_right(spans, offset, key=lambda span: span[0])
+    return before > 0 and offset < spans[before - 1][1]

@@ -1,0 +1,242 @@
+"""Whether a file and its frontmatter can be read as their author meant."""
+
+import re
+
+from memlint.dialects.file import MemoryFile
+from memlint.model.finding import Fault, Pointer
+from memlint.model.fix import AddFrontmatter, Quote, SetValue, Unescape
+from memlint.model.syntax import WHOLE_FILE, Node
+from memlint.parse.fences import PROSE_KEYS, find_fences, key_lines, without_comment
+from memlint.parse.quoting import quoted
+from memlint.parse.secrets import MASK
+from memlint.parse.source import rest_of_line
+from memlint.rules.examples import memory, page
+from memlint.rules.rule import ERROR, WARNING, Faults, declare, everywhere, file_rule
+
+_A = "reference_deploys.md"
+_MIN_ESCAPES = 10
+
+declare(
+    "unreadable-file",
+    """A file cannot be read.
+
+    It is not UTF-8, is over 8 MiB, may not be opened, or is a symlink that dangles or leaves the repository
+    (outside git, the store). The other files are still checked.
+    """,
+    severities=everywhere(ERROR) | {"xmd": ERROR},
+    # As the bytes of Latin-1.
+    bad=memory("menu", body="Caf\udce9 opens at nine."),
+    good=memory("menu", body="Café opens at nine."),
+)
+
+
+@file_rule(
+    "missing-frontmatter",
+    scope="memory",
+    severities={"governed": ERROR, "claude": WARNING, "cards": ERROR},
+    fix="unsafe",
+    bad={_A: "# How to deploy\n\nRun `make ship`.\n"},
+    good=memory("deploys", body="Run `make ship`."),
+)
+def missing_frontmatter(file: MemoryFile) -> Faults:
+    """A memory has no frontmatter.
+
+    An agent picks memories by their `description`, so one without is seldom recalled. The block opens the
+    file: only blank lines may come before its first `---`.
+
+    The fix takes the name and type from the file's name (`reference` where that names no type) and the
+    description from the first line.
+    """
+    if file.frontmatter or file.dialect.may_be_bare(file.document.file_name):
+        return
+    late = re.search(r"(?m)^---[ \t]*\r?\n(?:name|description|type):", file.text[:2000])
+    if late and not file.markdown.in_code(late.start()):
+        message = "the frontmatter does not open the file, so it is read as text"
+        yield Fault(WHOLE_FILE, message, "move what stands above its first `---` to below its last")
+        return
+    first_line = next((line for line in file.prose.splitlines() if any(map(str.isalnum, line))), "")
+    description = re.sub(r"^[\s#>*-]+|\*\*", "", first_line).strip()[:200].rstrip()
+    fields = file.dialect.starter(file, description) if description and MASK not in description else {}
+    required = ", ".join(f"`{key}`" for key in file.schema.keys if key in file.schema.required)
+    message = "the file has no frontmatter" if file.text.strip() else "the file is empty"
+    fix = AddFrontmatter(fields) if fields else None
+    yield Fault(WHOLE_FILE, message, f"open it with {required} between two `---` lines", fix=fix)
+
+
+@file_rule(
+    "invalid-frontmatter",
+    scope="memory",
+    severities=everywhere(ERROR),
+    fix="safe",
+    bad=page(_A, "name: deploys", "description: Rule: never on Fridays", "type: reference"),
+    good=page(_A, "name: deploys", 'description: "Rule: never on Fridays"', "type: reference"),
+)
+def invalid_frontmatter(file: MemoryFile) -> Faults:
+    """The frontmatter is not YAML, is never closed, is not a mapping, or is past a limit.
+
+    Most often a value holds a colon and a space, or opens with a quote or a backtick. Where quotes would mend
+    the block, the fix adds them, and the other rules check it as if they were there. A broken list is never
+    quoted.
+    """
+    frontmatter = file.frontmatter
+    if frontmatter is None or (error := frontmatter.error) is None:
+        return
+    if frontmatter.repairs:
+        first = frontmatter.repairs[0]
+        typed = file.text[first.start : first.end]
+        cause = f"opens with {quoted(typed[0])}" if not typed[0].isalnum() else "holds a colon"
+        cause = (
+            "opens with a backtick"
+            if typed[0] == "`"
+            else cause
+            if typed.isprintable()
+            else "is not printable"
+        )
+        others = len(frontmatter.repairs) - 1
+        help = "put it in quotes" + (f", and likewise {others} more below" if others else "")
+        message = f"the frontmatter is not valid YAML: this value {cause}"
+        yield Fault(first.span, message, help, fix=Quote(frontmatter.repairs))
+        return
+    offset = min(error.offset, max(frontmatter.end - 1, frontmatter.fences.opening))
+    conflicted = re.search(r"(?m)^<{7}", file.text[: frontmatter.end])
+    message = f"the frontmatter cannot be read: {error.message}"
+    yield Fault(rest_of_line(file.text, offset), message, yields_to="merge-conflict" if conflicted else None)
+
+
+@file_rule(
+    "stacked-frontmatter",
+    scope="memory",
+    severities=everywhere(WARNING),
+    bad=memory("deploys", body="---\nname: shipping\ntype: reference\n---\nRun `make ship`."),
+    good=memory("deploys", body="Run `make ship`."),
+)
+def stacked_frontmatter(file: MemoryFile) -> Faults:
+    """A second frontmatter block follows the first.
+
+    A tool that could not read a block has put its own on top. Only the first counts, so the fields in the
+    second are lost.
+    """
+    if not file.body_start or not file.body[:200].lstrip().startswith("---"):
+        return
+    second = find_fences(file.text, file.body_start)
+    known = {*file.schema.keys, *file.fields, "title", "type", "tags", "permalink"}
+    if second and second.closed and key_lines(file.text, second).keys() & known:
+        message = "a second frontmatter block follows the first, and is read as text"
+        yield Fault((second.opening, second.opening + 3), message, "merge the two blocks")
+
+
+@file_rule(
+    "duplicate-key",
+    severities=everywhere(ERROR) | {"xmd": ERROR},
+    bad=memory("deploys", "version: 1", "version: 2"),
+    good=memory("deploys", "version: 2"),
+)
+def duplicate_key(file: MemoryFile) -> Faults:
+    """A key is set twice.
+
+    Readers differ on which value counts, and most say nothing. A key that is both at the top and under
+    `metadata`, with different values, is set twice too.
+    """
+    assert file.frontmatter
+    pairs = [(repeat.key, repeat.span, repeat.first) for repeat in file.frontmatter.repeated]
+    top = file.frontmatter.fields
+    if "metadata" in top and file.dialect.nests and isinstance(nested := top["metadata"].value, dict):
+        for key, node in nested.items():
+            if key in top and node.value and top[key].value and _differ(file, key, node, top[key]):
+                pairs.append(
+                    (key, max(node.key_span, top[key].key_span), min(node.key_span, top[key].key_span))
+                )
+    for key, span, first in pairs:
+        related = Pointer(None, first, "first set here")
+        yield Fault(span, f"{quoted(key)} is set twice", "keep one of the two", key, related=related)
+
+
+def _differ(file: MemoryFile, key: str, one: Node, other: Node) -> bool:
+    return bool(file.schema.read(key, one) != file.schema.read(key, other))
+
+
+@file_rule(
+    "truncated-value",
+    severities=everywhere(WARNING),
+    fix="unsafe",
+    bad=page(_A, "name: deploys", "description: Rollback for incident #88", "type: reference"),
+    good=page(_A, "name: deploys", 'description: "Rollback for incident #88"', "type: reference"),
+)
+def truncated_value(file: MemoryFile) -> Faults:
+    """A `#` cuts an unquoted `name`, `title` or `description` short.
+
+    After a space, YAML takes `#` for the start of a comment. One with a space after it is taken to be meant
+    as a comment, and is not reported.
+    """
+    assert file.frontmatter
+    if file.text.find("#", 0, file.frontmatter.fences.end) < 0:
+        return
+    for key in PROSE_KEYS:
+        node = file.fields.get(key)
+        if node is None or node.style or isinstance(node.value, dict | list):
+            continue
+        lost = without_comment(file.text[slice(*rest_of_line(file.text, node.end))])
+        if re.match(r"[ \t]+#(?!memlint:)", lost):
+            end = node.end + len(lost)
+            cut = end - len(lost.lstrip())
+            whole = SetValue((node.start if node.value else cut, end), f"{node.value or ''}{lost}".strip())
+            message = f"YAML reads {quoted(lost.strip())} as a comment, so `{key}` stops before it"
+            yield Fault(
+                (cut, end), message, "put the value in quotes", key, None if MASK in whole.text else whole
+            )
+
+
+@file_rule(
+    "merge-conflict",
+    scope="file",
+    severities=everywhere(ERROR),
+    bad=memory("deploys", body="<<<<<<< HEAD\nShip on Mondays.\n=======\nShip daily.\n>>>>>>> faster"),
+    good=memory("deploys", body="Ship daily."),
+)
+def merge_conflict(file: MemoryFile) -> Faults:
+    """A merge's conflict markers are still in the file.
+
+    The agent reads both sides as true. Markers inside code are left alone.
+    """
+    text = file.text
+    if ">" not in text and "<" not in text:
+        return
+    inside = False
+    for marker in (
+        re.finditer(r"(?m)^(?:<{7}(?![^\s])|>{7} \S)", text) if "<" * 7 in text or ">" * 7 in text else ()
+    ):
+        opens = marker[0].startswith("<")
+        if not file.markdown.in_code(marker.start()) and (opens or not inside):
+            span = rest_of_line(text, marker.start())
+            yield Fault(span, "a merge conflict is unresolved", "keep one side, and delete the markers")
+        inside = opens
+
+
+@file_rule(
+    "escaped-newlines",
+    scope="memory",
+    severities=everywhere(WARNING),
+    fix="unsafe",
+    bad=memory("deploys", body="\\n".join(["Steps:", *(f"{step}. Wait." for step in range(1, 11))])),
+    good=memory("deploys", body="Steps:\n1. Wait."),
+)
+def escaped_newlines(file: MemoryFile) -> Faults:
+    r"""The body is one line, with ten or more literal `\n` where its line breaks should be.
+
+    It was written through a JSON string and never unescaped, so its lists, headings and links are lost.
+    """
+    if offsets := newline_escapes(file):
+        message = f"the body is one line with {len(offsets):,} literal `\\n`"
+        yield Fault(
+            (offsets[0], offsets[0] + 2), message, "turn each into a line break", fix=Unescape(offsets)
+        )
+
+
+def newline_escapes(file: MemoryFile) -> list[int]:
+    """Where the escapes stand, if the body was saved with them."""
+    if "\\" not in file.body or "\n" in file.body.strip():
+        return []
+    escapes = re.compile(r"\\.").finditer(file.text, file.body_start)
+    offsets = [escape.start() for escape in escapes if escape[0] == "\\n"]
+    is_prose = len(offsets) >= _MIN_ESCAPES and not all(map(file.markdown.in_code, offsets))
+    return offsets if is_prose else []

@@ -1,0 +1,171 @@
+"""Whether `MEMORY.md` leads an agent to every memory, within what the agent loads of it."""
+
+import posixpath
+from bisect import bisect_left
+
+from memlint.analysis.indexing import entry_for, linked_from, unindexed
+from memlint.analysis.view import StoreView
+from memlint.model.document import INDEX_NAME, Document, Index, Link
+from memlint.model.finding import Fault, Pointer
+from memlint.model.fix import AddToIndex, Fix, Relink, Replace
+from memlint.model.syntax import WHOLE_FILE
+from memlint.parse.index import utf16_length
+from memlint.parse.quoting import counted, listing, quoted
+from memlint.rules.examples import memory
+from memlint.rules.links import nearest_file
+from memlint.rules.rule import ERROR, WARNING, Example, Severities, StoreFaults, store_rule
+
+_ERRORS: Severities = {"governed": ERROR, "claude": ERROR}
+_WARNINGS: Severities = {"governed": WARNING, "claude": WARNING}
+_NEAR = 0.9
+_SHORTEN = "merge or shorten entries, or move some to an INDEX-topic.md that it links"
+_ENTRY = "- [Deploys](reference_deploys.md) — how to ship"
+
+
+def _indexed(*lines: str) -> Example:
+    return memory("deploys") | {INDEX_NAME: "\n".join(lines) + "\n"}
+
+
+@store_rule(
+    "index-overflow",
+    severities=_ERRORS,
+    bad=_indexed(*["- A loose fact."] * 200, _ENTRY),
+    good=_indexed(_ENTRY),
+)
+def index_overflow(view: StoreView) -> StoreFaults:
+    """The index is longer than what the agent loads.
+
+    Claude Code loads the first 200 lines or 25,000 characters of `MEMORY.md`, whichever ends first, not
+    counting frontmatter and block comments. It never learns of a memory that is listed only below that. The
+    finding is on the first line that does not load. `[index]` in the configuration sets both limits.
+    """
+    document = view.index
+    if document is None or document.index is None or (cut := document.index.cut) is None:
+        return
+    first_links: dict[str, int] = {}
+    for target, start in linked_from(document, view.resolver):
+        first_links.setdefault(target.path, start)
+    lost = [view.by_path[path].label for path, start in first_links.items() if start >= cut[0]]
+    message = f"the index stops loading here: it has {_usage(view, document.index, 1)}"
+    if lost:
+        message += f", so the agent never hears of {listing([quoted(name) for name in lost])}"
+    yield document, Fault(cut, message, _SHORTEN)
+
+
+@store_rule(
+    "index-near-limit",
+    severities=_WARNINGS,
+    bad=_indexed(_ENTRY, *["- A loose fact."] * 190),
+    good=_indexed(_ENTRY),
+)
+def index_near_limit(view: StoreView) -> StoreFaults:
+    """The index is past 90% of what the agent loads.
+
+    Agents add to it all day, so it overflows between two reviews.
+    """
+    document = view.index
+    if (
+        document
+        and document.index
+        and not document.index.cut
+        and (usage := _usage(view, document.index, _NEAR))
+    ):
+        yield document, Fault(WHOLE_FILE, f"the index is nearly full: it has {usage}", _SHORTEN)
+
+
+def _usage(view: StoreView, index: Index, share: float) -> str:
+    """The measures that are over `share` of their limit."""
+    limits = view.store.config.index
+    measures = ((index.lines, limits.max_lines, "line"), (index.size, limits.max_size, "character"))
+    return " and ".join(
+        f"{counted(used, unit)} (limit {limit:,})" for used, limit, unit in measures if used > limit * share
+    )
+
+
+@store_rule(
+    "index-dead-entry",
+    severities=_ERRORS,
+    fix="unsafe",
+    bad=_indexed(_ENTRY, "- [Hosts](reference_hosts.md) — what runs where"),
+    good=_indexed(_ENTRY),
+)
+def index_dead_entry(view: StoreView) -> StoreFaults:
+    """The index links a file that does not exist.
+
+    The agent is told of a memory that it cannot open. The fix points the entry at the one unindexed file that
+    it can only mean, or else deletes a one-line entry.
+    """
+    dead = [(document, link) for document, link, _ in view.unresolved if document.index and not link.wiki]
+    orphans = {one.path for one in unindexed(view.memories, view.indexes, view.resolver)} if dead else set()
+    for document, link in dead:
+        message = f"the index links {quoted(link.target, 100)}, which does not exist"
+        help = nearest_file(view, document, link) or "delete the entry, or restore the file"
+        yield (
+            document,
+            Fault(link.span, message, help, link.target, _mend_entry(view, document, link, orphans)),
+        )
+
+
+def _mend_entry(view: StoreView, document: Document, link: Link, orphans: set[str]) -> Fix | None:
+    assert document.index
+    meant = view.resolver.named(posixpath.basename(link.target))
+    if meant.document and meant.store is view.store and meant.document.path in orphans:
+        return Relink(link.span, meant.document.path)
+    line = document.index.entries.get(link.start)
+    following = bisect_left(document.links, link.end, key=lambda other: other.start)
+    alone = line and all(other.start >= line[1] for other in document.links[following : following + 1])
+    return Replace(line, "") if line and alone else None
+
+
+@store_rule(
+    "index-duplicate-entry",
+    severities=_WARNINGS,
+    bad=_indexed(_ENTRY, "- [Shipping](reference_deploys.md) — release steps"),
+    good=_indexed(_ENTRY),
+)
+def index_duplicate_entry(view: StoreView) -> StoreFaults:
+    """Two entries of an index open with a link to the same file.
+
+    Each line counts against what the agent loads. A link further into an entry is a cross-reference, and is
+    fine.
+    """
+    for document in view.indexes:
+        firsts: dict[str, Link] = {}
+        entries = document.index.entries if document.index else {}
+        for link in document.links:
+            path = view.resolve(document, link).path if link.start in entries else None
+            if path and (first := firsts.setdefault(path, link)) is not link:
+                message = f"{quoted(link.target, 100)} already has an entry"
+                related = Pointer(None, first.span, "the first entry")
+                yield document, Fault(link.span, message, "merge the two", link.target, related=related)
+
+
+@store_rule(
+    "unindexed",
+    severities=_WARNINGS,
+    fix="safe",
+    bad=_indexed(_ENTRY) | memory("hosts"),
+    good=_indexed(_ENTRY, "- [Hosts](reference_hosts.md) — what runs where") | memory("hosts"),
+)
+def unindexed_memory(view: StoreView) -> StoreFaults:
+    """A store has an index, and a memory is not in it.
+
+    The agent starts from the index, so it does not know that the memory exists. A link, the file's name, or
+    its stem or name in a code span all count, in an `INDEX*.md` too.
+
+    The fix appends an entry. It never takes the index past a limit, and never copies a secret.
+    """
+    if view.index is None or any(document.index is None for document in view.indexes):
+        return
+    assert view.index.index
+    limits = view.store.config.index
+    lines, size = view.index.index.lines, view.index.index.size
+    for document in unindexed(view.memories, view.indexes, view.resolver):
+        entry = entry_for(document)
+        fault = Fault(WHOLE_FILE, f"{INDEX_NAME} does not list this memory")
+        if lines < limits.max_lines and size + 1 + utf16_length(entry) <= limits.max_size:
+            lines, size = lines + 1, size + 1 + utf16_length(entry)
+            fault.help, fault.fix = "add a line that links it", AddToIndex(entry)
+        else:
+            fault.help = f"another line would take the index past its limit: {_SHORTEN}"
+        yield document, fault

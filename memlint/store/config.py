@@ -1,0 +1,166 @@
+"""Reading `memlint.toml` and `.memory-config.json`."""
+
+import os
+import re
+from collections.abc import Iterable
+from typing import Any, get_args
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import fields, replace
+
+from memlint.analysis.suggest import did_you_mean
+from memlint.model.errors import MemlintError
+from memlint.model.settings import CardsConfig, Config, DialectName, IndexLimits, Level, StoreConfig
+from memlint.parse.quoting import listing, quoted
+from memlint.rules import RULES
+from memlint.system.paths import absolute, join, parent, real, shown, upward
+from memlint.system.reading import read_text
+
+CONFIG_NAME = "memlint.toml"
+CARDS_CONFIG_NAME = ".memory-config.json"
+
+
+class ConfigFile(Struct, frozen=True):
+    config: Config = Config()
+    # None where there is no file, and the defaults apply.
+    path: str | None = None
+
+
+def find_config(folder: str, top: str | None) -> ConfigFile:
+    """The nearest one, from `folder` up to `top`."""
+    for above in upward(folder, top):
+        if os.path.lexists(path := join(above, CONFIG_NAME)):
+            return read_config(path)
+        if os.path.isfile(path := join(above, "pyproject.toml")) and "tool.memlint" in read_text(path):
+            found = read_config(path, optional=True)
+            if found.path:
+                return found
+    return ConfigFile()
+
+
+def read_config(path: str, *, optional: bool = False) -> ConfigFile:
+    import tomllib
+
+    path = absolute(path)
+    text = read_text(path)
+    try:
+        table: Any = tomllib.loads(text)
+    except (tomllib.TOMLDecodeError, RecursionError, ValueError) as error:
+        place = re.search(r" \(at line (\d+), column (\d+)\)$", str(error))
+        where = f"{shown(path)}:{place[1]}:{place[2]}" if place else shown(path)
+        raise MemlintError(
+            f"{where}: not valid TOML: {str(error).removesuffix(place[0] if place else '')}"
+        ) from None
+    if os.path.basename(path) == "pyproject.toml" or "tool" in table:
+        table = table["tool"].get("memlint") if isinstance(table.get("tool"), dict) else None
+        if table is None and optional:
+            return ConfigFile()
+        if table is None:
+            raise MemlintError(f"{shown(path)} has no [tool.memlint] table")
+    try:
+        _check_names(table)
+        config = msgspec.convert(table, Config)
+        return ConfigFile(
+            replace(config, store=tuple(_placed(store, parent(path)) for store in config.store)), path
+        )
+    except _WrongWordError as error:
+        raise MemlintError(f"{_place(path, text, error.word)}: {error}") from None
+    except msgspec.ValidationError as error:
+        raise _wrong_value(path, text, error) from None
+
+
+def read_cards_config(path: str) -> CardsConfig:
+    text = read_text(path)
+    try:
+        config = msgspec.json.decode(text, type=CardsConfig, strict=False)
+    except msgspec.ValidationError as error:
+        raise _wrong_value(path, text, error) from None
+    except (msgspec.DecodeError, RecursionError) as error:
+        byte = re.search(r" \(byte (\d+)\)", str(error))
+        line = text.encode()[: int(byte[1]) if byte else None].count(b"\n") + 1
+        raise MemlintError(
+            f"{shown(path)}:{line}: {str(error).removesuffix(byte[0] if byte else '')}"
+        ) from None
+    if not config.tiers.active <= config.tiers.warm <= config.tiers.cold:
+        raise MemlintError(
+            f"{_place(path, text, 'tiers')}: `tiers` must rise from active through warm to cold"
+        )
+    return config
+
+
+def unknown(kind: str, word: str, known: Iterable[str]) -> str:
+    """A message for a name that is none of `known`, with the nearest that is."""
+    names = list(known)
+    choice = (
+        "`memlint rule` lists them" if kind == "rule" else f"use {listing([quoted(n) for n in names], 'or')}"
+    )
+    return f"unknown {kind} {quoted(word)}: {did_you_mean(word, names) or choice}"
+
+
+class _WrongWordError(Exception):
+    def __init__(self, word: str, message: str) -> None:
+        super().__init__(message)
+        self.word = word
+
+
+def _check_names(table: Any) -> None:
+    """msgspec would refuse these too, but could not suggest what was meant."""
+    if not isinstance(table, dict):
+        return
+    _check_keys(table, Config)
+    _check_keys(table.get("index"), IndexLimits)
+    if isinstance(table.get("store"), dict):
+        raise _WrongWordError("store", "write `[[store]]`, with double brackets")
+    for store in table["store"] if isinstance(table.get("store"), list) else ():
+        _check_keys(store, StoreConfig)
+        if isinstance(store, dict) and "dialect" in store:
+            _check("dialect", store["dialect"], get_args(DialectName))
+    for rule, level in table["rules"].items() if isinstance(table.get("rules"), dict) else ():
+        _check("rule", rule, RULES)
+        _check("level", level, get_args(Level), rule)
+
+
+def _check_keys(table: Any, struct: type[Struct]) -> None:
+    for key in table if isinstance(table, dict) else ():
+        _check("key", key, [field.encode_name for field in fields(struct)])
+
+
+def _check(kind: str, word: Any, known: Iterable[str], at: str | None = None) -> None:
+    if not isinstance(word, str) or word not in known:
+        raise _WrongWordError(at or str(word), unknown(kind, str(word), known))
+
+
+def _placed(store: StoreConfig, folder: str) -> StoreConfig:
+    def place(path: str, exists: Any, kind: str) -> str:
+        full = os.path.join(folder, os.path.expanduser(path))
+        if not exists(full):
+            raise _WrongWordError(path, f"there is no {kind} {quoted(path, 200)}")
+        return real(full)
+
+    return replace(
+        store,
+        path=place(store.path, os.path.isdir, "folder"),
+        registries=store.registries and place(store.registries, os.path.isdir, "folder"),
+        schema=store.schema and place(store.schema, os.path.isfile, "file"),
+    )
+
+
+def _wrong_value(path: str, text: str, error: msgspec.ValidationError) -> MemlintError:
+    problem, _, at = str(error).partition(" - at `$.")
+    key = re.sub(r"\[.*?\]|`", "", at)
+    subject = f"{quoted(key)}: " if key else ""
+    return MemlintError(
+        f"{_place(path, text, key.rpartition('.')[2])}: {subject}{problem[0].lower()}{problem[1:]}"
+    )
+
+
+def _place(path: str, text: str, word: str) -> str:
+    """Neither parser keeps positions, so this is the first line that has the word outside a comment."""
+    start = max(text.find("tool.memlint"), 0)
+    found = re.compile(rf"[^#\n]*?(?<![\w-]){re.escape(word)}(?![\w-])")
+    first = text.count("\n", 0, start)
+    lines = enumerate(text.split("\n")[first:], first + 1)
+    return next(
+        (f"{shown(path)}:{number}" for number, line in lines if word and found.match(line)), shown(path)
+    )

@@ -1,0 +1,151 @@
+"""From sites to stores: each file is taken from what is already known, or else examined."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+
+from memlint.dialects import DIALECTS
+from memlint.dialects.dialect import Profile
+from memlint.model.document import Document
+from memlint.model.settings import DialectName
+from memlint.model.store import Store
+from memlint.store.cache import read_cache, write_cache
+from memlint.store.settings import StoreSettings
+from memlint.store.site import Site
+from memlint.system.reading import UnreadableError, digest
+from memlint.system.tree import Tree
+
+if TYPE_CHECKING:
+    from memlint.store.pool import Progress
+
+_SAMPLE = 16
+
+
+class Loading(Struct, frozen=True):
+    dialect: DialectName | None = None
+    cache: bool = True
+    progress: Progress | None = None
+    may_spawn: bool = False
+
+
+class Loaded(Struct):
+    store: Store
+    profile: Profile
+
+
+def load_stores(sites: list[Site], tree: Tree, how: Loading) -> list[Loaded]:
+    """`sites` come parents first.
+
+    A file is read as its store's dialect has it, and the dialect depends on all the files. So it is guessed
+    from the cache or a sample, and in the rare case that the files say otherwise they are read again.
+    """
+    drafts: dict[Site | None, _Draft] = {}
+    for site in sites:
+        drafts[site] = _Draft(site, how, drafts.get(site.parent))
+    _complete(list(drafts.values()), tree, how)
+    _complete([draft for draft in drafts.values() if draft.reconsider()], tree, how)
+    for draft in drafts.values():
+        if how.cache and draft.changed:
+            write_cache(draft.site.path, draft.profile, list(draft.documents.values()))
+    return [draft.finish() for draft in drafts.values()]
+
+
+def reload_stores(
+    sites: list[Site], tree: Tree, earlier: list[Loaded], changed: set[str], how: Loading
+) -> list[Loaded]:
+    """The same stores in another tree, in which only the files in `changed` have other bytes."""
+    drafts = []
+    for site, (store, profile) in zip(sites, ((one.store, one.profile) for one in earlier), strict=True):
+        draft = _Draft(site, Loading(profile.dialect, cache=False), None)
+        draft.documents = {
+            document.path: document
+            for document in store.documents
+            if document.path in site.members and store.path_of(document) not in changed
+        }
+        drafts.append(draft)
+    _complete(drafts, tree, how)
+    return [draft.finish() for draft in drafts]
+
+
+class _Draft:
+    def __init__(self, site: Site, how: Loading, parent: _Draft | None) -> None:
+        self.site = site
+        self.settings = StoreSettings(site, how.dialect)
+        self.documents: dict[str, Document] = {}
+        self._parent = parent
+        cached = read_cache(site.path) if how.cache else None
+        guess = self._given_dialect() or (cached.profile.dialect if cached else self._sampled_dialect())
+        self.profile = self.settings.profile(guess)
+        if cached and cached.profile == self.profile:
+            self.documents = self._unchanged(cached.documents)
+        self.changed = cached is None or len(self.documents) != len(cached.documents)
+
+    def reconsider(self) -> bool:
+        """Start over if the guess was wrong."""
+        dialect = self._given_dialect() or self.settings.detect(one.traits for one in self.documents.values())
+        if dialect == self.profile.dialect:
+            return False
+        self.profile, self.documents, self.changed = self.settings.profile(dialect), {}, True
+        return True
+
+    def finish(self) -> Loaded:
+        site, settings, dialect = self.site, self.settings, self.profile.dialect
+        documents = list(map(self.documents.__getitem__, site.members))
+        store = Store(
+            site.path,
+            site.area.root,
+            dialect,
+            DIALECTS[dialect].policy,
+            documents,
+            site.area.config,
+            site.cards,
+        )
+        store.registries, store.schema = settings.registries, settings.schema
+        return Loaded(store, self.profile)
+
+    def _given_dialect(self) -> DialectName | None:
+        return self.settings.set_dialect or (self._parent.profile.dialect if self._parent else None)
+
+    def _sampled_dialect(self) -> DialectName:
+        paths = [path for path, problem in self.site.members.items() if not problem]
+        sample = paths[:: len(paths) // _SAMPLE + 1]
+        return self.settings.detect(self.site.area.traits(f"{self.site.path}/{path}") for path in sample)
+
+    def _unchanged(self, cached: list[Document]) -> dict[str, Document]:
+        found = {}
+        members: Mapping[str, str | None] = self.site.members
+        read, folder = self.site.area.tree.read, self.site.path
+        for document in cached:
+            path = document.path
+            try:
+                if members.get(path, "gone") is None and digest(read(f"{folder}/{path}")) == document.digest:
+                    found[path] = document
+            except UnreadableError:
+                continue
+        return found
+
+
+def _complete(drafts: list[_Draft], tree: Tree, how: Loading) -> None:
+    """Examine the files that the drafts lack, all stores' together, so that many small ones share a pool."""
+    lacking = [
+        (draft, path, problem)
+        for draft in drafts
+        if len(draft.documents) < len(draft.site.members)
+        for path, problem in draft.site.members.items()
+        if path not in draft.documents
+    ]
+    if not lacking:
+        return
+    # A run that finds everything in the cache never imports the parsers.
+    from memlint.store.examine import unreadable
+    from memlint.store.pool import examine_all
+
+    jobs = [(draft.site.path, path, draft.profile) for draft, path, problem in lacking if not problem]
+    examined = iter(examine_all(jobs, tree, how.progress, may_spawn=how.may_spawn))
+    for draft, path, problem in lacking:
+        document = draft.documents[path] = unreadable(path, problem) if problem else next(examined)
+        if document.digest and not document.holds_secret:
+            draft.changed = True

@@ -1,0 +1,116 @@
+"""A store before its files are read: where it is, and which files belong to it."""
+
+from __future__ import annotations
+
+import os
+from functools import cached_property
+
+from memlint.dialects.detect import CARD, TYPED
+from memlint.model.document import INDEX_NAME
+from memlint.model.settings import CardsConfig, StoreConfig
+from memlint.store.area import Area
+from memlint.store.config import CARDS_CONFIG_NAME, read_cards_config
+from memlint.system.paths import join, real, within
+
+STORE_NAMES = frozenset(dot + name for dot in ("", ".") for name in ("memory", "memories", "basic-memory"))
+_NO_MEMORIES = frozenset({"grammar", "registries", "templates"})
+
+
+def declares_store(area: Area, folder: str) -> bool:
+    """Whether the folder is a store even inside another."""
+    files = area.tree.listing(folder).files
+    return folder in area.configured or INDEX_NAME in files or CARDS_CONFIG_NAME in files
+
+
+class Site:
+    def __init__(self, area: Area, path: str) -> None:
+        self.area = area
+        self.path = path
+        self.settings = area.configured.get(path) or StoreConfig(path)
+        # The store that this one is nested in.
+        self.parent: Site | None = None
+        # Relative paths, each with the reason if it cannot be read.
+        self.members: dict[str, str | None] = {}
+        # Absolute paths: of the folders that it takes, and of the stores nested in it.
+        self.folders: set[str] = set()
+        self.nested: list[str] = []
+        self._visited = {path}
+        self._walk()
+        self.members = dict(sorted(self.members.items()))
+
+    @cached_property
+    def has_cards_config(self) -> bool:
+        return CARDS_CONFIG_NAME in self.area.tree.listing(self.path).files
+
+    @cached_property
+    def cards(self) -> CardsConfig:
+        return (
+            read_cards_config(join(self.path, CARDS_CONFIG_NAME)) if self.has_cards_config else CardsConfig()
+        )
+
+    def any_member_has(self, trait: int) -> bool:
+        return any(self.area.traits(join(self.path, name)) & trait for name in self.members)
+
+    def _walk(self) -> None:
+        area = self.area
+        # At the root of a code repository most Markdown is documentation.
+        is_vault = area.git is None and os.path.basename(self.path) in STORE_NAMES
+        selective = self.path == area.root and not is_vault
+        waiting = [""]
+        while waiting:
+            prefix = waiting.pop()
+            folder = join(self.path, prefix).rstrip("/") or "/"
+            listing = area.tree.listing(folder)
+            names = area.markdown_files(folder)
+            if not (selective and prefix) or self._holds_memories(folder, prefix, names):
+                self.folders.add(folder)
+                self._take(folder, prefix, names)
+                if listing.error:
+                    self.members[prefix.rstrip("/") or "."] = f"cannot be listed: {listing.error}"
+            for name in area.subfolders(folder):
+                if name[0] == "." or name in _NO_MEMORIES:
+                    continue
+                path = join(folder, name)
+                if name in listing.symlinks and not self._follows(path, prefix + name, selective):
+                    continue
+                if declares_store(area, path):
+                    self.nested.append(real(path))
+                elif not selective or area.is_searched(path):
+                    waiting.append(f"{prefix}{name}/")
+
+    def _take(self, folder: str, prefix: str, names: list[str]) -> None:
+        self.members.update(dict.fromkeys([prefix + name for name in names] if prefix else names))
+        for name in self.area.tree.listing(folder).symlinks.intersection(names):
+            target = real(join(folder, name))
+            if not os.path.exists(target):
+                self.members[prefix + name] = "is a symlink that leads to nothing, or in a circle"
+            elif problem := self._leaves(target):
+                self.members[prefix + name] = problem
+            elif self._is_member(target):
+                del self.members[prefix + name]
+
+    def _follows(self, link: str, name: str, selective: bool) -> bool:
+        target = real(link)
+        if problem := self._leaves(target):
+            if not selective and self.area.markdown_files(link):
+                self.members[name] = problem
+            return False
+        if within(target, self.path) or within(self.path, target) or target in self._visited:
+            return False
+        self._visited.add(target)
+        return True
+
+    def _leaves(self, target: str) -> str | None:
+        if within(target, self.path) or (self.area.git and within(target, self.area.root)):
+            return None
+        return f"is a symlink that leaves the {'repository' if self.area.git else 'store'}"
+
+    def _is_member(self, path: str) -> bool:
+        steps = path[len(self.path) :].split("/")
+        hidden = any(step.startswith(".") or step in _NO_MEMORIES for step in steps)
+        return within(path, self.path) and path.endswith(".md") and not hidden
+
+    def _holds_memories(self, folder: str, prefix: str, names: list[str]) -> bool:
+        if any(pattern in f"/{prefix}" for pattern in self.cards.type_inference):
+            return True
+        return any(self.area.traits(join(folder, name)) & (TYPED | CARD) for name in names)

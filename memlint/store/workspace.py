@@ -1,0 +1,125 @@
+"""Everything that one run has loaded."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from datetime import date
+from functools import cached_property
+
+from memlint.analysis.view import StoreView
+from memlint.dialects.dialect import Profile
+from memlint.model.document import Document
+from memlint.model.settings import Config
+from memlint.model.store import Store
+from memlint.parse.source import source_text
+from memlint.store.area import Area
+from memlint.store.loader import Loaded, Loading, reload_stores
+from memlint.store.site import Site
+from memlint.system.git import Git
+from memlint.system.history import History
+from memlint.system.paths import upward, within
+from memlint.system.reading import UnreadableError
+from memlint.system.tree import Overlay, Tree
+
+
+class Workspace:
+    """The stores that some paths lead to. Make one with `memlint.load`."""
+
+    def __init__(
+        self,
+        sites: list[Site],
+        loaded: list[Loaded],
+        asked: set[str],
+        targets: list[str],
+        xmd_files: dict[str, Area],
+        tree: Tree,
+        today: date,
+        how: Loading,
+    ) -> None:
+        self.sites = sites
+        self.loaded = loaded
+        # The absolute paths of the files and folders that were asked about.
+        self.targets = targets
+        self.xmd_files = xmd_files
+        self.tree = tree
+        self.today = today
+        self._asked = asked
+        self._how = how
+        self._targets = set(targets)
+
+        histories = {site.area.root: History(site.area.git) for site in sites if site.area.git}
+        views = {
+            site.path: StoreView(one.store, today.toordinal(), tree, histories.get(site.area.root))
+            for site, one in zip(sites, loaded, strict=True)
+        }
+        for path, view in views.items():
+            for above in list(upward(path))[1:]:
+                if above in views:
+                    view.resolver.neighbours.append(views[above].resolver)
+                    views[above].resolver.neighbours.append(view.resolver)
+        # `views` are the stores asked about. `all_views` has those around and inside them too.
+        self.all_views = list(views.values())
+        self.views = [view for path, view in views.items() if path in asked]
+
+    @cached_property
+    def areas(self) -> list[Area]:
+        return list(dict.fromkeys([*(site.area for site in self.sites), *self.xmd_files.values()]))
+
+    @property
+    def root(self) -> str:
+        return self.areas[0].root
+
+    @property
+    def git(self) -> Git | None:
+        return self.areas[0].git
+
+    @property
+    def config(self) -> Config:
+        return self.areas[0].config
+
+    @property
+    def stores(self) -> list[Store]:
+        return [view.store for view in self.views]
+
+    def documents(self, view: StoreView) -> list[Document]:
+        """A store's documents in the part that was asked about."""
+        store = view.store
+        if any(within(store.path, target) for target in self.targets):
+            return store.documents
+        inside = {target[len(store.path) + 1 :] for target in self.targets if within(target, store.path)}
+        folders = tuple(f"{path}/" for path in inside if path not in view.by_path)
+        return [one for one in store.documents if one.path in inside or one.path.startswith(folders)]
+
+    def memories(self) -> Iterator[tuple[StoreView, Document]]:
+        """The memories in the part that was asked about, in path order within each store."""
+        for view in self.views:
+            for document in self.documents(view):
+                if document.role == "memory":
+                    yield view, document
+
+    def profile(self, view: StoreView) -> Profile:
+        """How the store's files are read."""
+        return self.loaded[self.all_views.index(view)].profile
+
+    def text(self, path: str) -> str:
+        """A file's text with secrets masked, or nothing if it cannot be read."""
+        try:
+            return source_text(self.tree.read(path))[0]
+        except UnreadableError:
+            return ""
+
+    def edited(self, overlay: Overlay, moved: dict[str, str] | None = None) -> Workspace:
+        """The workspace as it would be with these bytes. `moved` gives the new path of each file that moves."""
+        after = self.seen_through(self.tree.edited(overlay), set(overlay), moved)
+        for old, new in zip(self.all_views, after.all_views, strict=True):
+            new.store.previous = old.store.previous
+        return after
+
+    def seen_through(self, tree: Tree, changed: set[str], moved: dict[str, str] | None = None) -> Workspace:
+        """The same stores in another tree, in which only the files in `changed` have other bytes."""
+        areas = {area: area.seen_through(tree) for area in self.areas}
+        sites = [Site(areas[site.area], site.path) for site in self.sites]
+        loaded = reload_stores(sites, tree, self.loaded, changed, self._how)
+        targets = [*self.targets, *(new for old, new in (moved or {}).items() if old in self._targets)]
+        xmd_files = {path: areas[area] for path, area in self.xmd_files.items() if tree.is_file(path)}
+        return Workspace(sites, loaded, self._asked, targets, xmd_files, tree, self.today, self._how)
