@@ -134,7 +134,8 @@ def _knots(edges: dict[str, list[str]]) -> list[Knot]:
     import networkx
 
     found = []
-    for members in networkx.strongly_connected_components(networkx.DiGraph(edges)):
+    graph: networkx.DiGraph[str] = networkx.DiGraph(edges)
+    for members in networkx.strongly_connected_components(graph):
         first = min(members)
         if len(members) > 1 or first in edges.get(first, ()):
             inside = {node: [target for target in edges[node] if target in members] for node in members}

@@ -13,7 +13,7 @@ Keys = Callable[[Document], Iterable[str]]
 
 
 class Lookups:
-    """Each lookup takes a link's target and gives the documents that it matches. Tables are built on demand."""
+    """Each lookup gives the documents that a link's target matches. Tables are built on demand."""
 
     def __init__(self, store: Store) -> None:
         self._store = store

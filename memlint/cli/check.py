@@ -95,7 +95,5 @@ def _write_baseline(workspace: Workspace, selection: Selection, path: str) -> in
 
     reports = reports_on(workspace, selection)
     emit(baseline_text(reports), path)
-    note(
-        f"Recorded {counted(len(reports), 'finding')} in {path}. With `--baseline {path}`, only new ones count."
-    )
+    note(f"Recorded {counted(len(reports), 'finding')}. With `--baseline {path}`, only new ones count.")
     return 0

@@ -50,11 +50,11 @@ class Node(Struct, array_like=True, gc=False):
         """The node at `path`, or the deepest one on the way there."""
         node = self
         for step in path:
-            inside = node.value
-            if (isinstance(inside, dict) and isinstance(step, str) and step in inside) or (isinstance(inside, list) and isinstance(step, int) and step < len(inside)):
-                node = inside[step]
-            else:
+            inside: Any = node.value
+            steps = range(len(inside)) if isinstance(inside, list) else inside
+            if isinstance(inside, str | None) or step not in steps:
                 break
+            node = inside[step]
         return node
 
     def bare(self) -> Any:

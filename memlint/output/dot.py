@@ -1,14 +1,15 @@
 """The memory graph in Graphviz's DOT."""
 
+from memlint.model.document import LINKS_TO
 from memlint.output.marks import COLOURS, caption, marks_of
 from memlint.output.terminal import visible
-from memlint.queries.graph import DEPENDS_ON, LINKS_TO, Graph, GraphEdge, GraphNode
+from memlint.queries.graph import DEPENDS_ON, Graph, GraphEdge, GraphNode
 
 _HEAD = """\
 digraph "memory" {
   rankdir="LR"
-  node [shape="box" style="rounded,filled" fillcolor="#ffffff" color="#57606a" fontname="Helvetica" fontsize="11"]
-  edge [color="#57606a" arrowsize="0.7" fontname="Helvetica" fontsize="9" fontcolor="#57606a"]"""
+  node [shape="box" style="rounded,filled" fillcolor="white" color="#57606a" fontname="Helvetica"]
+  edge [color="#57606a" arrowsize="0.7" fontname="Helvetica" fontsize="11" fontcolor="#57606a"]"""
 
 
 def render(graph: Graph) -> str:

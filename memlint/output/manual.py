@@ -37,8 +37,8 @@ def rules_page() -> str:
     parts = [
         "# Rules",
         "<!-- Generated from the rules by `make generate`. -->",
-        "Each rule's default severity, by dialect. [Configuration](configuration.md) changes it. `memlint rule ID`\n"
-        f"prints an entry in the terminal. The examples are judged on {TODAY}.",
+        "Each rule's default severity, by dialect. [Configuration](configuration.md) changes it.\n"
+        f"`memlint rule ID` prints an entry in the terminal. The examples are judged on {TODAY}.",
         "\n".join(_table()),
     ]
     for rule in RULES.values():

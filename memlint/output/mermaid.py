@@ -2,9 +2,10 @@
 
 import re
 
+from memlint.model.document import LINKS_TO
 from memlint.output.marks import COLOURS, caption, marks_of
 from memlint.output.terminal import visible
-from memlint.queries.graph import DEPENDS_ON, LINKS_TO, Graph
+from memlint.queries.graph import DEPENDS_ON, Graph
 
 # Mermaid's own limits, which a diagram cannot raise.
 MAX_EDGES = 500

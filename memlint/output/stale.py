@@ -42,7 +42,7 @@ def render(rows: list[StaleRow], today: date, format: str, *, colour: bool = Fal
 def _text(rows: list[StaleRow], today: date, paint: Painter) -> str:
     lines = []
     cells = dict(
-        zip(map(id, rows), aligned([(_state(row), row.path, _age(row)) for row in rows], 60), strict=True)
+        zip(map(id, rows), aligned([(_state(row), row.path, _age(row)) for row in rows], 80), strict=True)
     )
     for owner, group in _by_owner(rows).items():
         lines.append(paint(_without_command(visible(owner)), "bold"))

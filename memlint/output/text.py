@@ -74,7 +74,8 @@ def _block(finding: Finding, paint: Painter) -> Iterator[str]:
     else:
         margin = " "
     for related in finding.related:
-        yield f"{margin} {paint('=', 'dim')} {visible(related.path)}:{related.line}:{related.column}: {related.message}"
+        place = f"{visible(related.path)}:{related.line}:{related.column}"
+        yield f"{margin} {paint('=', 'dim')} {place}: {visible(related.message)}"
     if finding.help:
         yield f"{margin} {paint('=', 'dim')} {paint('help:', 'bold')} {visible(finding.help)}"
 

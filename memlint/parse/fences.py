@@ -37,7 +37,7 @@ def without_comment(value: str) -> str:
 
 
 def key_lines(text: str, fences: Fences) -> dict[str, Text]:
-    """Whatever looks like `key: value`, at any depth: the best guess where YAML is not, or cannot be, parsed."""
+    """Whatever looks like `key: value`, at any depth: the best guess where YAML is not parsed."""
     end = fences.end if fences.closed else text.find("\n\n", fences.start) % (len(text) + 1)
     lines = re.compile(r"""^[ \t]*+([\w-]++):[ \t]*+["']?([^\r\n"']*)""", re.MULTILINE)
     found: dict[str, Text] = {}

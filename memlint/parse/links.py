@@ -6,8 +6,16 @@ from memlint.model.document import Link
 from memlint.model.syntax import Span
 
 _ATTACHMENTS = "png|jpe?g|gif|svg|webp|avif|bmp|pdf|mp[34]|m4a|wav|ogg|webm|mov|canvas|base|csv|zip"
-# In prose, double brackets are also shell tests, character classes, nested lists and citations.
-_NO_PAGE = rf"(?i)^\s.*(?:\$|==|!=|=~)|^\s+-[a-z]\s|^:\w+:$|\],\s*\[|^[\W\d]{{1,3}}$|^[\d.]+,[\d\s,.]+$|\.(?:{_ATTACHMENTS})$"
+# What else stands between double brackets in prose.
+_NO_PAGE = "|".join(
+    [
+        r"^\s.*(?:\$|==|!=|=~)|^\s+-[a-z]\s",  # a shell test
+        r"^:\w+:$",  # a character class
+        r"\],\s*\[|^[\d.]+,[\d\s,.]+$",  # nested lists
+        r"^[\W\d]{1,3}$",  # a citation, an ellipsis
+        rf"\.(?i:{_ATTACHMENTS})$",
+    ]
+)
 # A `#` beside a space, or last, belongs to the name: `C# notes`, `Issue #42`.
 _HEADING = r"(?<!\s)#(?=\S)"
 _PLAIN_NAME = re.compile(r"[A-Za-z][\w /-]*\w").fullmatch

@@ -48,7 +48,7 @@ def _culprit(source: str, at: int) -> tuple[int, int] | None:
 
 
 def _is_text(key: str | None, value: str) -> bool:
-    """Under a key that holds prose a bracket or a dash may open it. Under any other, that is a broken list."""
+    """Prose may open with a bracket or a dash. Under any other key, that is a broken list."""
     if value.startswith(("[", "{")):
         return key in PROSE_KEYS and ("]" in value or "}" in value)
     return key in PROSE_KEYS or not re.match(r"""- |("[^"]*"|'[^']*'), *["']""", value)

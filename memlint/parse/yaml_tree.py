@@ -17,7 +17,7 @@ from yaml import (
     SequenceEndEvent,
     SequenceStartEvent,
 )
-from yaml.cyaml import CParser
+from yaml._yaml import CParser
 from yaml.reader import ReaderError
 
 from memlint.model.syntax import Node, Span

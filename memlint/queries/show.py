@@ -120,9 +120,8 @@ def _relations(view: StoreView, memory: Document, text: str) -> list[ShownRelati
     for kind, names in (("depends-on", memory.depends_on), ("supersedes", memory.supersedes)):
         for name in names:
             target = view.resolver.dependency(name.text)
-            relations.append(
-                ShownRelation(kind, name.text, None, target and shown(view.store.path_of(target)))
-            )
+            resolved = shown(view.store.path_of(target)) if target else None
+            relations.append(ShownRelation(kind, name.text, None, resolved))
     for link in memory.links:
         path = view.resolve(memory, link).path
         relations.append(

@@ -183,8 +183,8 @@ def _superseded(view: StoreView, reference: Reference, claims: list[Reference]) 
     related = Pointer(successor.path, claims[0].written.span, "superseded here")
     message = f"it depends on {quoted(written.text)}, which {quoted(successor.label)} supersedes"
     fault = Fault(written.span, message, "drop the dependency", written.text, related=related)
-    if all(view.resolver.dependency(name.text) is not successor for name in source.depends_on):
-        if successor is not source:
-            fault.help = f"depend on {quoted(successor.label)} instead"
-            fault.fix = SetValue(written.span, successor.label) if len(claims) == 1 else None
+    already = any(view.resolver.dependency(name.text) is successor for name in source.depends_on)
+    if successor is not source and not already:
+        fault.help = f"depend on {quoted(successor.label)} instead"
+        fault.fix = SetValue(written.span, successor.label) if len(claims) == 1 else None
     return fault

@@ -35,11 +35,7 @@ def name_format(file: MemoryFile) -> Faults:
     name = file.document.name
     if name and not terminal("names", "NAME").fullmatch(name.text):
         wanted = "" if MASK in name.text else kebab_case(name.text)
-        help = (
-            f"rename it to {quoted(wanted, 100)}"
-            if wanted
-            else "use lower-case letters and digits, joined by `-`"
-        )
+        help = f"rename it to {quoted(wanted, 100)}" if wanted else "use a to z and digits, joined by `-`"
         fix = Rename(wanted) if wanted else None
         yield Fault(name.span, f"the name {quoted(name.text)} is not kebab-case", help, fix=fix)
 

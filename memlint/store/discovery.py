@@ -34,7 +34,7 @@ class Found(Struct):
 
 
 def discover(area: Area, start: str, *, named: bool, has_dialect: bool, marked_only: bool) -> Found:
-    """`start` is the working folder unless it was `named`. `marked_only` takes no other folder for a store."""
+    """`start` is the working folder unless it was `named`. `marked_only` never settles for another."""
     is_file = not os.path.isdir(start)
     folder = parent(start) if is_file else start
     if is_file and not is_markdown(start):
@@ -191,7 +191,7 @@ def _holds_a_memory(area: Area, folder: str) -> bool:
 def _no_store(area: Area, start: str) -> str:
     where = "here" if shown(start) == "." else f"at {shown(start)}"
     if area.tree.is_restricted:
-        return f"no memory store found {where} among the files that git tracks: `git add` them, or drop --tracked"
+        return f"no memory store found {where} among tracked files: `git add` them, or drop --tracked"
     if area.is_excluded(start) or area.is_excluded(f"{start}/"):
         return f"no memory store found {where}: the configuration excludes it"
     advice = "name its folder, and pass --dialect if its files have no frontmatter"

@@ -11,7 +11,7 @@ from memlint.dialects import DIALECTS
 from memlint.dialects.dialect import Profile
 from memlint.model.document import Document
 from memlint.model.settings import DialectName
-from memlint.model.store import Store
+from memlint.model.store import SchemaFile, Store
 from memlint.store.cache import read_cache, write_cache
 from memlint.store.settings import StoreSettings
 from memlint.store.site import Site
@@ -29,6 +29,8 @@ class Loading(Struct, frozen=True):
     cache: bool = True
     progress: Progress | None = None
     may_spawn: bool = False
+    # In place of each store's own.
+    schema: SchemaFile | None = None
 
 
 class Loaded(Struct):
@@ -73,9 +75,13 @@ def reload_stores(
 class _Draft:
     def __init__(self, site: Site, how: Loading, parent: _Draft | None) -> None:
         self.site = site
-        self.settings = StoreSettings(site, how.dialect)
+        self.settings = StoreSettings(site, how.dialect, how.schema)
         self.documents: dict[str, Document] = {}
         self._parent = parent
+        # The nested stores that take this one's dialect, and so have a say in it.
+        self._heirs: list[_Draft] = []
+        if parent and not self.settings.set_dialect:
+            parent._heirs.append(self)
         cached = read_cache(site.path) if how.cache else None
         guess = self._given_dialect() or (cached.profile.dialect if cached else self._sampled_dialect())
         self.profile = self.settings.profile(guess)
@@ -85,7 +91,7 @@ class _Draft:
 
     def reconsider(self) -> bool:
         """Start over if the guess was wrong."""
-        dialect = self._given_dialect() or self.settings.detect(one.traits for one in self.documents.values())
+        dialect = self._given_dialect() or self.settings.detect(self._traits())
         if dialect == self.profile.dialect:
             return False
         self.profile, self.documents, self.changed = self.settings.profile(dialect), {}, True
@@ -105,6 +111,10 @@ class _Draft:
         )
         store.registries, store.schema = settings.registries, settings.schema
         return Loaded(store, self.profile)
+
+    def _traits(self) -> list[int]:
+        own = [document.traits for document in self.documents.values()]
+        return own + [traits for heir in self._heirs for traits in heir._traits()]
 
     def _given_dialect(self) -> DialectName | None:
         return self.settings.set_dialect or (self._parent.profile.dialect if self._parent else None)

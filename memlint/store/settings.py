@@ -13,15 +13,17 @@ from memlint.system.reading import read_text
 
 
 class StoreSettings:
-    def __init__(self, site: Site, dialect: DialectName | None) -> None:
-        """`dialect` is the one that the user asked for."""
+    def __init__(self, site: Site, dialect: DialectName | None, schema: SchemaFile | None) -> None:
+        """`dialect` and `schema` are those that the user asked for."""
         self._site = site
         self.registries = {
             field: _read_registry(site, path)
             for field, name in REGISTRY_FILES.items()
             if (path := _find_registry(site, name))
         }
-        self.schema = SchemaFile(path, read_text(path)) if (path := site.settings.schema) else None
+        self.schema = schema or (
+            SchemaFile(path, read_text(path)) if (path := site.settings.schema) else None
+        )
         self.set_dialect = dialect or site.settings.dialect or ("cards" if site.has_cards_config else None)
         self._types = (*site.settings.types, *self._schema_types())
 

@@ -6,14 +6,16 @@ from collections.abc import Iterator
 from datetime import date
 from functools import cached_property
 
+from msgspec.structs import replace
+
 from memlint.analysis.view import StoreView
 from memlint.dialects.dialect import Profile
 from memlint.model.document import Document
 from memlint.model.settings import Config
-from memlint.model.store import Store
+from memlint.model.store import SchemaFile, Store
 from memlint.parse.source import source_text
 from memlint.store.area import Area
-from memlint.store.loader import Loaded, Loading, reload_stores
+from memlint.store.loader import Loaded, Loading, load_stores, reload_stores
 from memlint.store.site import Site
 from memlint.system.git import Git
 from memlint.system.history import History
@@ -109,11 +111,17 @@ class Workspace:
             return ""
 
     def edited(self, overlay: Overlay, moved: dict[str, str] | None = None) -> Workspace:
-        """The workspace as it would be with these bytes. `moved` gives the new path of each file that moves."""
+        """The workspace as it would be with these bytes. `moved` has the new path of each moved file."""
         after = self.seen_through(self.tree.edited(overlay), set(overlay), moved)
         for old, new in zip(self.all_views, after.all_views, strict=True):
             new.store.previous = old.store.previous
         return after
+
+    def governed_by(self, schema: SchemaFile) -> Workspace:
+        """The workspace as it would be if each of its stores had this schema for its own."""
+        how = replace(self._how, cache=False, schema=schema)
+        loaded = load_stores(self.sites, self.tree, how)
+        return Workspace(self.sites, loaded, self._asked, self.targets, {}, self.tree, self.today, how)
 
     def seen_through(self, tree: Tree, changed: set[str], moved: dict[str, str] | None = None) -> Workspace:
         """The same stores in another tree, in which only the files in `changed` have other bytes."""
