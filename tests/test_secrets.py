@@ -1,4 +1,4 @@
-"""Every credential here is made up, and is put together at run time so that scanners leave this file alone."""
+"""Every credential here is made up, and put together at run time so that scanners leave this file alone."""
 
 import random
 import string

@@ -1,8 +1,8 @@
 """Texts that are nearly the same, found without comparing all pairs.
 
-A text is the set of its three-word phrases. The few with the lowest hashes are its sketch, and texts that share
-most phrases share most of their sketches. So an index of sketches nominates a few earlier texts for each one,
-and only those are compared in full.
+A text is the set of its three-word phrases. The few with the lowest hashes are its sketch, and texts
+that share most phrases share most of their sketches. So an index of sketches nominates a few earlier texts
+for each one, and only those are compared in full.
 """
 
 import re

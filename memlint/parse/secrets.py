@@ -52,7 +52,7 @@ def find_secrets(text: str) -> list[Secret]:
 
 def masked(text: str, secrets: list[Secret]) -> str:
     """`text` without its secrets. Every offset and line number stays as it was."""
-    pieces = []
+    pieces: list[str] = []
     done = 0
     for secret in secrets:
         start, end = secret.span[0] + secret.public, secret.span[1]

@@ -1,0 +1,36 @@
+"""`memlint report`."""
+
+import click
+
+from memlint.cli.options import Reading, paths_argument, reading_options
+from memlint.cli.streams import emit, note
+from memlint.parse.quoting import counted
+from memlint.queries.health import memory_health
+from memlint.queries.stale import is_shallow
+from memlint.system.git import DEEPEN
+
+
+@click.command("report")
+@paths_argument
+@click.option("-o", "--output", required=True, type=click.Path(dir_okay=False), help="The page to write.")
+@reading_options
+def command(paths: tuple[str, ...], output: str, reading: Reading) -> None:
+    """Write one HTML page on the state of the memory.
+
+    It shows health, freshness, findings, near-duplicates and the dependency graph, and works offline.
+
+    \b
+    Example:
+      memlint report -o report.html
+    """
+    # Not at the top, since `memlint --help` loads every command.
+    from memlint.output.report import render
+
+    workspace = reading.load_stores(paths)
+    health = memory_health(workspace)
+    emit(render(health), output)
+    if is_shallow(workspace):
+        note(f"note: this clone is shallow, so ages and drift may be missing: {DEEPEN}")
+    if output != "-":
+        memories = counted(len(health.memories), "memory", "memories")
+        note(f"Wrote {output}: {memories}, {counted(len(health.findings), 'finding')}")

@@ -1,0 +1,97 @@
+// Where the graph's boxes go. A layout is {boxes, arrows, notes} on a grid, with what is rested on to the left.
+// A graph is {down, up}: for each memory, those that it rests on and those that rest on it.
+
+const WHOLE_GRAPH_LIMIT = 40;
+const COLUMN_LIMIT = 9;
+const STEPS_EACH_WAY = 2;
+
+/** Each memory that `start` leads to, and in how many steps, nearest first. */
+function reach(start, neighbours) {
+  const steps = new Map([[start, 0]]);
+  for (const [memory, distance] of steps) {
+    for (const next of neighbours(memory)) if (!steps.has(next)) steps.set(next, distance + 1);
+  }
+  return steps;
+}
+
+/** Every memory that has a dependency, one connected group under another. Null if there are too many. */
+function wholeLayout(graph) {
+  const joined = (memory) => [...graph.down[memory], ...graph.up[memory]];
+  const connected = [...graph.down.keys()].filter((memory) => joined(memory).length);
+  if (connected.length > WHOLE_GRAPH_LIMIT) return null;
+
+  const boxes = new Map();
+  let top = 0;
+  for (const first of connected) {
+    if (boxes.has(first)) continue;
+    const columns = byDepth([...reach(first, joined).keys()], graph);
+    const height = Math.max(...columns.map((column) => column.length));
+    columns.forEach((memories, column) => {
+      const wanted = (memory) => mean(graph.down[memory].map((below) => boxes.get(below)?.row ?? top)) ?? top;
+      memories.sort((one, other) => wanted(one) - wanted(other));
+      let row = top - 1;
+      memories.forEach((memory, at) => {
+        // Level with what it rests on, as far as that leaves room for the rest of the column.
+        row = Math.min(Math.max(row + 1, Math.floor(wanted(memory))), top + height - (memories.length - at));
+        boxes.set(memory, { memory, column, row });
+      });
+    });
+    top += height;
+  }
+  const arrows = connected.flatMap((memory) =>
+    graph.down[memory].map((below) => ({ from: boxes.get(memory), to: boxes.get(below) })),
+  );
+  return { boxes: [...boxes.values()], arrows, notes: [] };
+}
+
+/** Columns by the longest chain under each memory. A cycle is cut where the walk meets it. */
+function byDepth(memories, graph) {
+  const depths = new Map();
+  const columns = [];
+  const depthOf = (memory) => {
+    if (!depths.has(memory)) {
+      depths.set(memory, -1);
+      const depth = 1 + Math.max(-1, ...graph.down[memory].map(depthOf));
+      depths.set(memory, depth);
+      (columns[depth] ??= []).push(memory);
+    }
+    return depths.get(memory);
+  };
+  memories.forEach(depthOf);
+  return columns;
+}
+
+/** One memory, and what is a few steps from it on each side. */
+function nearbyLayout(graph, memory) {
+  const centre = { memory, column: 0, row: 0 };
+  const layout = { boxes: [centre], arrows: [], notes: [] };
+  addSide(layout, centre, graph.down, -1);
+  addSide(layout, centre, graph.up, 1);
+  return layout;
+}
+
+function addSide(layout, centre, neighbours, direction) {
+  const seen = new Set([centre.memory]);
+  let inner = [centre];
+  for (let step = 1; step <= STEPS_EACH_WAY; step++) {
+    const column = step * direction;
+    const next = [...new Set(inner.flatMap((box) => neighbours[box.memory]))].filter((memory) => !seen.has(memory));
+    const top = -Math.floor(Math.min(next.length, COLUMN_LIMIT) / 2);
+    const outer = next.slice(0, COLUMN_LIMIT).map((memory, at) => ({ memory, column, row: top + at }));
+    for (const memory of next) seen.add(memory);
+    for (const near of inner) {
+      for (const far of outer.filter((box) => neighbours[near.memory].includes(box.memory))) {
+        layout.arrows.push(direction < 0 ? { from: near, to: far } : { from: far, to: near });
+      }
+    }
+    if (next.length > outer.length) {
+      layout.notes.push({ text: `and ${number(next.length - outer.length)} more`, column, row: top + outer.length });
+    }
+    layout.boxes.push(...outer);
+    inner = outer;
+  }
+}
+
+function mean(values) {
+  return values.length ? values.reduce((sum, value) => sum + value) / values.length : null;
+}
