@@ -1,0 +1,1 @@
+"""Generated stores, and memlint's time on them beside its peers'. See docs/performance.md."""
