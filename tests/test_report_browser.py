@@ -70,7 +70,7 @@ def test_a_memory_is_found_by_name_and_its_links_followed(show, browser):
     one(browser, "#find").send_keys("ALON", Keys.TAB)
     assert texts(browser, ".node") == ["alone"]
     one(browser, "#with-links").click()
-    assert texts(browser, ".node") == ["alone", "top"]
+    assert texts(browser, "#above .link") == ["top"]
 
 
 def test_a_cycle_is_drawn(show, browser):

@@ -153,6 +153,8 @@ def test_placeholders_hashes_and_names_are_ordinary(text):
         "app:DB_PASSWORD@db",
         "app:********@db",
         "app:REDACTED@db",
+        "app:p%40ss@db",
+        "app:P%40SSWORD@db",
         "oauth2:TOKEN@gitlab.com",
         "git@github.com:22/acme/app",
         "registry.internal:5000/app@sha256:9f86d081",

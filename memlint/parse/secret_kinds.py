@@ -45,17 +45,17 @@ def _is_no_token(match: re.Match[str]) -> bool:
 
 
 def _is_stand_in_password(match: re.Match[str]) -> bool:
-    password = match["secret"]
+    password = re.sub("%[0-9A-F]{2}", "@", match["secret"])
     # A default for development, such as `postgres:postgres`, or a word that names what belongs there.
     is_word = password.isalpha() and (password.islower() or password.isupper() or password.istitle())
-    is_local = bool(re.match(_LOCAL_HOST, match["host"])) and len(password) < 12
+    is_local = bool(re.match(_LOCAL_HOST, match["host"])) and len(password) < 12 and password.islower()
     return (
         len(password) < 6
-        or password in (match["user"], "x-oauth-basic")
+        or match["secret"] in (match["user"], "x-oauth-basic")
         or (is_word and len(password) < 12)
         or is_local
         or _is_stand_in(password)
-        or bool(re.search(_VARIABLE, password))
+        or bool(re.search(_VARIABLE, match["secret"]))
         or _names_a_password(password)
     )
 

@@ -100,7 +100,7 @@ class _Spellings:
 
 def _memory(row: StaleRow, view: StoreView, document: Document, spellings: _Spellings) -> Memory:
     return Memory(
-        row.name,
+        document.title.text if document.title else row.name,
         row.path,
         row.status,
         document.description,

@@ -81,7 +81,7 @@ class Explorer {
   }
 
   drawGraph() {
-    const whole = this.withLinks.checked ? null : wholeLayout(this.graph);
+    const whole = wholeLayout(this.graph);
     const isInWhole = whole?.boxes.some((box) => box.memory === this.chosen);
     draw(this.canvas, isInWhole ? whole : nearbyLayout(this.graph, this.chosen), {
       button: (memory) => this.node(memory),
@@ -104,7 +104,7 @@ class Explorer {
   describe() {
     const { name, path, description, status, age, owner } = this.memories[this.chosen];
     const facts = [age === null ? "" : `${counted(age, "day")} old`, owner].filter(Boolean);
-    const [below, above] = this.withLinks.checked ? ["Leads to", "Leads to it"] : ["Rests on", "Rests on it"];
+    const [below, above] = this.withLinks.checked ? ["Leads to", "Reached from"] : ["Rests on", "Rests on it"];
     this.panel.replaceChildren(
       element("h3", {}, name),
       element("code", { class: "muted" }, path),
@@ -117,11 +117,10 @@ class Explorer {
 
   list(id, title, reached, limit = LIST_LIMIT) {
     const others = [...reached].slice(1);
-    const items = others
-      .slice(0, limit)
-      .map(([memory, steps]) =>
-        element("li", {}, dot(this.memories[memory].status, ""), this.link(memory), aside(steps > 1 && `${steps} steps`)),
-      );
+    const items = others.slice(0, limit).map(([memory, steps]) => {
+      const distance = aside(steps > 1 && `${steps} steps`);
+      return element("li", {}, dot(this.memories[memory].status, ""), this.link(memory), distance);
+    });
     const showMore = () => {
       const longer = this.list(id, title, reached, limit * 4);
       block.replaceWith(longer);

@@ -1,7 +1,7 @@
 // Where the graph's boxes go. A layout is {boxes, arrows, notes} on a grid, with what is rested on to the left.
 // A graph is {down, up}: for each memory, those that it rests on and those that rest on it.
 
-const WHOLE_GRAPH_LIMIT = 40;
+const WHOLE_GRAPH_ARROWS = 40;
 const COLUMN_LIMIT = 9;
 const STEPS_EACH_WAY = 2;
 
@@ -14,11 +14,11 @@ function reach(start, neighbours) {
   return steps;
 }
 
-/** Every memory that has a dependency, one connected group under another. Null if there are too many. */
+/** Every memory that has an arrow, one connected group under another. Null if it would be a tangle. */
 function wholeLayout(graph) {
+  if (graph.down.flat().length > WHOLE_GRAPH_ARROWS) return null;
   const joined = (memory) => [...graph.down[memory], ...graph.up[memory]];
   const connected = [...graph.down.keys()].filter((memory) => joined(memory).length);
-  if (connected.length > WHOLE_GRAPH_LIMIT) return null;
 
   const boxes = new Map();
   let top = 0;

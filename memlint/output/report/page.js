@@ -27,15 +27,30 @@ function findingsTable(rows) {
       { label: "Rule", choices: [["Any rule", everything], ...choicesOf(rows, "rule", rules)] },
     ],
     columns: [
-      { title: "Severity", style: "tight", key: (row) => SEVERITIES.indexOf(row.severity), cell: (row) => dot(row.severity) },
+      {
+        title: "Severity",
+        style: "tight",
+        key: (row) => SEVERITIES.indexOf(row.severity),
+        cell: (row) => dot(row.severity),
+      },
       {
         title: "Rule",
         style: "tight",
         key: (row) => row.rule,
         cell: (row) => element("code", { title: data.rules[row.rule] }, row.rule),
       },
-      { title: "Where", key: place, cell: (row) => (row.memory === null ? place(row) : explorer.link(row.memory, place(row))) },
-      { title: "Finding", style: "wide", key: (row) => row.message, cell: (row) => [...withCode(row.message), aside(row.help)] },
+      {
+        title: "Where",
+        style: "path",
+        key: place,
+        cell: (row) => (row.memory === null ? place(row) : explorer.link(row.memory, place(row))),
+      },
+      {
+        title: "Finding",
+        style: "wide",
+        key: (row) => row.message,
+        cell: (row) => [...withCode(row.message), aside(row.help)],
+      },
     ],
   });
 }
@@ -46,7 +61,8 @@ function staleTable(rows) {
   const needsVerifying = (row) => !["fresh", "never"].includes(row.status) || drift(row);
   const figure = (title, key, cell = (row) => (key(row) === null ? "–" : number(key(row)))) =>
     ({ title, key, cell, style: "number" });
-  const choices = [["Needs verifying", needsVerifying], ...choicesOf(rows, "status", STATUSES), ["Every memory", everything]];
+  const statuses = choicesOf(rows, "status", STATUSES);
+  const choices = [["Needs verifying", needsVerifying], ...statuses, ["Every memory", everything]];
   return new Table("stale", {
     rows,
     empty: "Nothing needs verifying.",
@@ -81,7 +97,12 @@ function duplicatesTable(rows) {
     empty: "No two memories say nearly the same.",
     text: (row) => [memories[row.earlier], memories[row.later]].flatMap(({ name, path }) => [name, path]),
     columns: [
-      { title: "Alike", style: "tight", key: (row) => row.similarity, cell: (row) => `${Math.floor(row.similarity * 100)}%` },
+      {
+        title: "Alike",
+        style: "tight",
+        key: (row) => row.similarity,
+        cell: (row) => `${Math.floor(row.similarity * 100)}%`,
+      },
       side("Memory", "later"),
       side("Closest to", "earlier"),
     ],
@@ -105,7 +126,8 @@ function limitTables(chosen) {
   stale.limitTo(chosen && ((row) => has(row.memory)));
   duplicates.limitTo(chosen && ((row) => has(row.earlier) || has(row.later)));
   banner.hidden = !chosen;
-  banner.firstElementChild.textContent = `The tables show memories with ${value ? `${facet} “${value}”` : `no ${facet}`}`;
+  const trait = value ? `${facet} “${value}”` : `no ${facet}`;
+  banner.firstElementChild.textContent = `The tables show memories with ${trait}`;
 }
 
 for (const group of groups) {

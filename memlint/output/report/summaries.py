@@ -71,11 +71,9 @@ def tiles(health: Health) -> list[Tile]:
         Tile("Healthy", share, out_of, "health", "healthy"),
         severity("Errors", "error"),
         severity("Warnings", "warning"),
-        tile(
-            "Stale", statuses["stale"], f"{statuses['due']:,} due within {DUE_WITHIN} days", "stale", "stale"
-        ),
+        tile("Stale", statuses["stale"], f"{statuses['due']:,} more in {DUE_WITHIN} days", "stale", "stale"),
         tile("Drifted", drifted, "cited code has changed", "stale", "info"),
-        tile("Near-duplicates", len(health.duplicates), "much like another memory", "duplicates", "info"),
+        tile("Near-duplicates", len(health.duplicates), "much like another", "duplicates", "info"),
     ]
 
 

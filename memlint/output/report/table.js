@@ -85,8 +85,8 @@ class Table {
   }
 
   line(row) {
-    const cells = this.columns.map(({ key, cell = key, style = "" }) =>
-      element("td", { class: style }, ...[cell(row)].flat()),
+    const cells = this.columns.map(({ title, key, cell = key, style = "" }) =>
+      element("td", { class: style, "data-title": title }, ...[cell(row)].flat()),
     );
     return element("tr", {}, ...cells);
   }
