@@ -24,9 +24,9 @@ def describe_body(file: MemoryFile) -> None:
         body
     )
     cited = [found[1] for start, end in markdown.code_spans if (found := _CITATION(file.text, start, end))]
-    if cited or markdown.other_targets:
+    if cited or markdown.other_links:
         document.citations = list(
-            dict.fromkeys(cited + [path.partition(":")[0] for path in markdown.other_targets])
+            dict.fromkeys(cited + [link.target.partition(":")[0] for link in markdown.other_links])
         )
     if file.dialect.structured_body or file.profile.has_schema:
         _describe_structure(file)
@@ -39,9 +39,7 @@ def _long_cjk(body: str) -> bool:
 
 def _describe_structure(file: MemoryFile) -> None:
     from memlint.parse.observations import read_observations
+    from memlint.parse.relations import type_relations
 
     file.document.observations = read_observations(file.text, file.markdown.units)
-    if file.markdown.links:
-        from memlint.parse.relations import type_relations
-
-        type_relations(file.text, file.markdown.units, file.markdown.links)
+    type_relations(file.text, file.markdown.units, file.markdown.links)

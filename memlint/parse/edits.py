@@ -41,7 +41,7 @@ def in_order(edits: Iterable[Edit]) -> list[Edit]:
 
 
 def spliced(text: str, edits: Iterable[Edit]) -> str:
-    pieces = []
+    pieces: list[str] = []
     done = 0
     for edit in in_order(edits):
         if edit.start < done:

@@ -1,10 +1,11 @@
 """The edits that give a frontmatter field a value, in the file's own layout."""
 
 import re
-from collections.abc import Iterator, Mapping
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import date
 
-from memlint.model.syntax import Node
+from memlint.model.syntax import Node, Text
 from memlint.parse.edits import Edit, EditError, edited, is_alias, line_end
 from memlint.parse.frontmatter import Frontmatter, read_frontmatter
 from memlint.parse.quoting import quoted, yaml_quoted, yaml_scalar
@@ -33,6 +34,40 @@ def set_fields(text: str, fields: Mapping[str, Scalar], *, nested: bool = False)
     return edited(text, frontmatter, edits)
 
 
+def substitute(text: str, frontmatter: Frontmatter | None, wanted: Iterable[tuple[Text, str]]) -> list[Edit]:
+    """The edits that put each new text in place of a value, or of one item of a comma-separated value."""
+    if frontmatter is None or frontmatter.root is None:
+        raise EditError("its frontmatter is not valid YAML")
+    scalars = sorted(_scalars(text, frontmatter.root), key=lambda found: found[0].start)
+    values: dict[int, str] = {}
+    edits = []
+    for old, new in wanted:
+        at = bisect_right(scalars, old.start, key=lambda found: found[0].start) - 1
+        node, holder = scalars[at]
+        if old.end > node.end:
+            edits.append(_over_comment(text, old, new))
+        else:
+            values[at] = _with_item(values.get(at, str(node.value)), old.text, new, holder)
+    for at, value in values.items():
+        edits += _scalar_edits(text, frontmatter.root, *scalars[at], value)
+    return edits
+
+
+def _over_comment(text: str, old: Text, new: str) -> Edit:
+    """For a value that runs on into what YAML took for a comment."""
+    start = len(text[: old.start].rstrip(" \t"))
+    return Edit(start, old.end, f"{text[start : old.start]}{yaml_scalar(new)}", new)
+
+
+def _with_item(value: str, old: str, new: str, holder: Node) -> str:
+    if "," in new and "," not in old and isinstance(holder.value, dict):
+        raise EditError(f"{quoted(new)} would be read as several values")
+    items = value.split(",")
+    if len(items) == 1 or old == value.strip():
+        return new
+    return ",".join(item.replace(old, new) if item.strip() == old else item for item in items)
+
+
 def _field_edits(text: str, frontmatter: Frontmatter, key: str, value: Scalar, nested: bool) -> list[Edit]:
     root = frontmatter.root
     if root is None or root.start == root.end:
@@ -48,18 +83,14 @@ def _field_edits(text: str, frontmatter: Frontmatter, key: str, value: Scalar, n
         return [_addition(text, _home(mappings, key), key, value)]
     if any(isinstance(node.value, list | dict) for _, node in present):
         raise EditError(f"its {quoted(key)} is not a single value")
-    return [
-        edit
-        for mapping, node in present
-        for edit in scalar_edits(text, root, node, value, in_flow=bool(mapping.style))
-    ]
+    return [edit for mapping, node in present for edit in _scalar_edits(text, root, node, mapping, value)]
 
 
-def scalar_edits(text: str, root: Node, node: Node, value: Scalar, *, in_flow: bool) -> list[Edit]:
-    """Put `value` in place of a scalar. Its quotes, anchor and comment stay, and its aliases keep their value."""
+def _scalar_edits(text: str, root: Node, node: Node, holder: Node, value: Scalar) -> list[Edit]:
+    """The scalar's quotes, anchor and comment stay, and its aliases keep the old value."""
     if node.value == str(value):
         return []
-    written = _written(value, node.style, in_flow)
+    written = _written(value, node.style, bool(holder.style))
     old = text[node.start : node.end]
     edits = []
     if anchor := _ANCHOR.match(old):
@@ -67,7 +98,7 @@ def scalar_edits(text: str, root: Node, node: Node, value: Scalar, *, in_flow: b
         kept = _written(node.value, in_flow=True) if node.style else str(node.value or "null")
         edits = [
             Edit(other.start, other.end, kept, node.value if isinstance(node.value, str) else None)
-            for other, _ in scalars(text, root)
+            for other, _ in _scalars(text, root)
             if text[other.start : other.end] == f"*{anchor[1]}" and other.value == node.value
         ]
     if not old:
@@ -79,13 +110,14 @@ def scalar_edits(text: str, root: Node, node: Node, value: Scalar, *, in_flow: b
     return [Edit(node.start, node.end, written, str(value)), *edits]
 
 
-def scalars(text: str, node: Node, in_flow: bool = False) -> Iterator[tuple[Node, bool]]:
-    """Each scalar that is typed out below `node`, and whether it stands in a flow collection."""
-    if not isinstance(node.value, list | dict):
-        yield node, in_flow
-    elif not is_alias(node, text):
-        for item in node.value.values() if isinstance(node.value, dict) else node.value:
-            yield from scalars(text, item, in_flow or bool(node.style))
+def _scalars(text: str, holder: Node) -> Iterator[tuple[Node, Node]]:
+    """Each scalar that is typed out in a collection, at any depth, with the collection that holds it."""
+    assert isinstance(holder.value, list | dict)
+    for node in holder.value.values() if isinstance(holder.value, dict) else holder.value:
+        if not isinstance(node.value, list | dict):
+            yield node, holder
+        elif not is_alias(node, text):
+            yield from _scalars(text, node)
 
 
 def _written(value: object, style: str = "", in_flow: bool = False) -> str:

@@ -21,8 +21,8 @@ _PARSER = pyromark.Markdown(options=pyromark.Options.ENABLE_WIKILINKS | pyromark
 class Markdown(Struct, gc=False):
     # Wikilinks, and Markdown links to `.md` files.
     links: list[Link]
-    # Where the other local links point.
-    other_targets: list[str]
+    # Links to other local files, and images.
+    other_links: list[Link]
     code_spans: list[Span]
     code_blocks: list[Span]
     html_blocks: list[Span]
@@ -79,7 +79,7 @@ def _add_link(found: Markdown, text: str, destination: str, span: Span, wiki: bo
         if is_markdown(path):
             found.links.append(Link(path, start, end, False))
         else:
-            found.other_targets.append(path)
+            found.other_links.append(Link(path, start, end, False))
 
 
 def _character_offsets(body: str, start: int) -> Callable[[int], int]:

@@ -123,7 +123,7 @@ def _check_unchanged(steps: dict[str, Step]) -> None:
 
 
 def _by_store(steps: list[Step], stores: Sequence[str]) -> list[tuple[str, list[Step]]]:
-    """The steps of each outermost store. One with a move comes last: until then the command can start over."""
+    """By outermost store. One with a move comes last: until it is recorded, the command can start over."""
     outer_first = sorted(stores, key=len)
     grouped: dict[str, list[Step]] = {}
     for step in steps:

@@ -36,7 +36,7 @@ def disk_full():
 
 
 def killed_at(number, job):
-    """Run `job` in a child that dies, with no chance to clean up, at that disk call. False if it got through."""
+    """Run `job` in a child that dies at that disk call, with no clean-up. False if it got through."""
     child = os.fork()
     if not child:
         try:

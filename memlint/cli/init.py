@@ -1,0 +1,62 @@
+"""`memlint init`."""
+
+import click
+
+from memlint.cli.options import Reading, diff_option, reading_options
+from memlint.cli.streams import emit, note
+from memlint.cli.writing import deliver, did, load_or_start, resume
+from memlint.model.errors import MemlintError
+from memlint.operations.init import plan_init
+from memlint.parse.quoting import counted
+from memlint.store.discovery import NoStoreError
+from memlint.system.paths import shown
+
+_LINES_TO_ADD = """\
+# OWNER/memlint stands for the repository that holds your copy of memlint.
+# To check each commit, add to .pre-commit-config.yaml:
+repos:
+  - repo: https://github.com/OWNER/memlint
+    rev: COMMIT
+    hooks:
+      - id: memlint
+
+# To check each pull request, add to a job in .github/workflows/:
+steps:
+  - uses: actions/checkout@v5
+  - uses: OWNER/memlint@main
+"""
+
+
+@click.command("init")
+@click.argument("path", required=False, type=click.Path(readable=False))
+@diff_option
+@reading_options
+def command(path: str | None, diff: bool, reading: Reading) -> None:
+    """Write a configuration and registries that fit.
+
+    memlint.toml pins each store's dialect and allows the types in use. The registries list the domains and
+    owners in use. Nothing is overwritten. An empty folder becomes a new store.
+
+    \b
+    Examples:
+      memlint init
+      memlint init memory --dialect governed
+    """
+    try:
+        workspace, _ = resume(load_or_start(reading, path), diff=diff)
+    except NoStoreError as error:
+        raise MemlintError(f"{error}. To start one, make an empty folder and name it") from None
+    if not workspace.views:
+        raise MemlintError("no memory store found, only XMD schemas, which need no configuration")
+    setup = plan_init(workspace)
+    deliver(setup.draft, workspace.root, diff=diff)
+    for store in workspace.stores:
+        memories = counted(len(store.memories), "memory", "memories")
+        note(f"Found {shown(store.path)}: {store.dialect}, {memories}.")
+    for change in setup.draft.changes:
+        note(f"{did('Wrote', 'write', diff=diff)} {shown(change.path)}.")
+    for kept in setup.kept:
+        note(f"Kept {shown(kept)}, which is there already.")
+    if not diff:
+        note("Next, `memlint check --diff` shows what `memlint check --fix` would mend.\n")
+        emit(_LINES_TO_ADD)

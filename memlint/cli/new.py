@@ -1,0 +1,67 @@
+"""`memlint new`."""
+
+import click
+
+from memlint.cli.options import Reading, diff_option, reading_options
+from memlint.cli.streams import emit, note
+from memlint.cli.writing import deliver, load_or_start, resume
+from memlint.operations.new import compose, plan_new
+from memlint.operations.templates import Request
+from memlint.system.paths import shown
+
+
+def _fields(_context: click.Context, _option: click.Parameter, settings: tuple[str, ...]) -> dict[str, str]:
+    for setting in settings:
+        if "=" not in setting:
+            raise click.BadParameter(f"{setting!r} is not KEY=VALUE")
+    return {key.strip(): value for key, _, value in (setting.partition("=") for setting in settings)}
+
+
+@click.command("new")
+@click.argument("kind", metavar="TYPE")
+@click.argument("topic")
+@click.option("--description", required=True, metavar="TEXT", help="One line that says what it holds.")
+@click.option(
+    "--store",
+    type=click.Path(readable=False),
+    help="The store, or a folder in it. Needed where there are several.",
+)
+@click.option(
+    "--set",
+    "fields",
+    multiple=True,
+    metavar="KEY=VALUE",
+    callback=_fields,
+    help="Another field; a list takes commas.",
+)
+@click.option("--body", metavar="TEXT", help="The body, in place of the outline.")
+@diff_option
+@reading_options
+def command(
+    kind: str,
+    topic: str,
+    description: str,
+    store: str | None,
+    fields: dict[str, str],
+    body: str | None,
+    diff: bool,
+    reading: Reading,
+) -> None:
+    """Make a valid memory and its line in the index.
+
+    The new file's path is printed. Nothing is written if it would have an error.
+
+    \b
+    Examples:
+      memlint new project feed-move --description "Moving the feeds to the new host" --store memory
+      memlint new lead tern-cycles --description "Has our quote" --set tags=retail,quote-sent
+    """
+    workspace, finished = resume(load_or_start(reading, store), diff=diff)
+    path, text = compose(workspace, Request(kind, topic, description.strip(), body, fields))
+    if not any(step.path == path and step.before is None for step in finished):
+        plan = plan_new(workspace, path, text)
+        deliver(plan.draft, diff=diff)
+        if plan.unindexed:
+            note(f"warning: the index does not list {shown(path)}: {plan.unindexed}")
+    if not diff:
+        emit(f"{shown(path)}\n")

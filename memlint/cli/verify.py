@@ -1,0 +1,32 @@
+"""`memlint verify`."""
+
+import click
+
+from memlint.cli.options import Reading, diff_option, reading_options
+from memlint.cli.streams import note
+from memlint.cli.writing import deliver, did, files_argument, report_declined, resume
+from memlint.operations.verify import plan_verify
+from memlint.parse.quoting import counted
+
+
+@click.command("verify")
+@files_argument
+@diff_option
+@reading_options
+def command(files: tuple[str, ...], diff: bool, reading: Reading) -> int:
+    """Record that memories still hold, as of today.
+
+    This sets `last-verified`, and changes nothing else. Read the memory first: memlint takes your word.
+
+    \b
+    Example:
+      memlint verify memory/project_feed_move.md
+    """
+    workspace, _ = resume(reading.load_stores(files), diff=diff)
+    plan = plan_verify(workspace)
+    deliver(plan.draft, diff=diff)
+    report_declined(plan.declined)
+    if plan.verified:
+        memories = counted(len(plan.verified), "memory", "memories")
+        note(f"{did('Marked', 'mark', diff=diff)} {memories} as verified on {workspace.today}.")
+    return 2 if plan.declined else 0

@@ -1,0 +1,131 @@
+"""Making the fixes that the rules propose, round after round in memory, until none is left."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from msgspec import Struct
+
+from memlint.findings import Selection, Verdict, judge
+from memlint.model.fix import AddFrontmatter, AddToIndex, Move, Rename, Replace
+from memlint.operations.draft import Draft
+from memlint.operations.indexing import FULL, add_entries
+from memlint.operations.mending import Attempt, mend_file
+from memlint.operations.relocate import Relocation, relocate
+from memlint.parse.edits import EditError
+from memlint.rules import RULES
+from memlint.store.workspace import Workspace
+from memlint.system.paths import join, parent
+
+# What stays of a fault when its file is edited or moved: the path on disk, the rule and the subject.
+_Key = tuple[str, str, str]
+# The order of the fixes. A rename can carry only the references that can be read, so text comes first.
+# What looks dead or unused may be revived by a rename. The index comes last, when its room is known.
+_TEXT, _FRONTMATTER, _RELOCATION, _DELETION, _INDEX = range(5)
+
+
+class Unfixed(Struct, frozen=True):
+    path: str
+    rule: str
+    reason: str
+
+
+class FixPlan(Struct):
+    # Its `workspace` is the stores as they would be, and `save` writes it.
+    draft: Draft
+    # How many findings of each rule are mended.
+    mended: Counter[str]
+    declined: list[Unfixed]
+
+
+def plan_fixes(workspace: Workspace, selection: Selection | None = None, *, unsafe: bool = False) -> FixPlan:
+    """Work out what `check --fix` would change. This reads files and writes none."""
+    plan = FixPlan(Draft(workspace), Counter(), [])
+    # A fix that did not cure its fault is not made again.
+    made: set[_Key] = set()
+    while True:
+        verdicts = judge(plan.draft.workspace, selection or Selection())
+        fixable = [one for one in verdicts if _is_allowed(one, unsafe) and _key(plan.draft, one) not in made]
+        plan.declined = [Unfixed(one.path, one.fault.rule, FULL) for one in verdicts if _lacks_room(one)]
+        for stage, batch in groupby(sorted(fixable, key=_stage), key=_stage):
+            if _make(plan, stage, list(batch), made):
+                break
+        else:
+            return plan
+
+
+def _make(plan: FixPlan, stage: int, verdicts: list[Verdict], made: set[_Key]) -> bool:
+    """Whether any of the fixes was made."""
+    keys = {id(verdict): _key(plan.draft, verdict) for verdict in verdicts}
+    waiting = Counter(keys.values())
+    changes = plan.draft.changes
+    cured = set()
+    for verdict, reason in _attempts(plan, stage, verdicts):
+        waiting[keys[id(verdict)]] -= 1
+        if reason:
+            plan.declined.append(Unfixed(verdict.path, verdict.fault.rule, reason))
+        else:
+            plan.mended[verdict.fault.rule] += 1
+            cured.add(keys[id(verdict)])
+    # A fault with a twin that had to wait gets another round, for as long as the text keeps changing.
+    stuck = plan.draft.changes == changes
+    made.update(key for key in cured if stuck or not waiting[key])
+    return bool(cured)
+
+
+def _attempts(plan: FixPlan, stage: int, verdicts: list[Verdict]) -> Iterator[Attempt]:
+    if stage == _RELOCATION:
+        plan.draft, refused = relocate(plan.draft, _relocations(verdicts))
+        yield from ((verdict, refused.get(verdict.path)) for verdict in verdicts)
+    elif stage == _INDEX:
+        for _, of_store in groupby(verdicts, key=lambda verdict: verdict.folder):
+            yield from _index(plan.draft, list(of_store))
+    else:
+        for _, of_file in groupby(verdicts, key=lambda verdict: verdict.path):
+            yield from mend_file(plan.draft, list(of_file))
+
+
+def _relocations(verdicts: Sequence[Verdict]) -> dict[str, Relocation]:
+    wanted: dict[str, Relocation] = {}
+    for verdict in verdicts:
+        relocation = wanted.setdefault(verdict.path, Relocation(verdict.view, verdict.document))
+        match verdict.fault.fix:
+            case Rename(name):
+                relocation.name = name
+            case Move(file_name):
+                relocation.destination = join(parent(verdict.path), file_name)
+    return wanted
+
+
+def _index(draft: Draft, verdicts: Sequence[Verdict]) -> list[Attempt]:
+    entries = [fix.entry for verdict in verdicts if isinstance(fix := verdict.fault.fix, AddToIndex)]
+    try:
+        added = add_entries(draft, verdicts[0].view, entries)
+    except EditError as error:
+        return [(verdict, str(error)) for verdict in verdicts]
+    return [(verdict, None if at < added else FULL) for at, verdict in enumerate(verdicts)]
+
+
+def _is_allowed(verdict: Verdict, unsafe: bool) -> bool:
+    return verdict.fault.fix is not None and (unsafe or RULES[verdict.fault.rule].fix == "safe")
+
+
+def _lacks_room(verdict: Verdict) -> bool:
+    return verdict.fault.rule == "unindexed" and verdict.fault.fix is None
+
+
+def _key(draft: Draft, verdict: Verdict) -> _Key:
+    return draft.origin(verdict.path), verdict.fault.rule, verdict.fault.subject
+
+
+def _stage(verdict: Verdict) -> int:
+    match verdict.fault.fix:
+        case AddFrontmatter():
+            return _FRONTMATTER
+        case Rename() | Move():
+            return _RELOCATION
+        case Replace(text=""):
+            return _DELETION
+        case AddToIndex():
+            return _INDEX
+    return _TEXT

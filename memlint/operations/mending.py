@@ -1,0 +1,90 @@
+"""Turning the fixes that change one file's text into edits of that file."""
+
+import os
+from collections.abc import Iterator, Sequence
+
+from memlint.findings import Verdict
+from memlint.model.fix import AddFrontmatter, Quote, Relink, Replace, SetValue, Unescape
+from memlint.model.syntax import Text
+from memlint.operations.draft import Draft
+from memlint.operations.respelling import link_edits, path_to
+from memlint.parse.edits import Edit, EditError, edited, line_end
+from memlint.parse.field_edits import new_frontmatter, substitute
+from memlint.parse.frontmatter import Frontmatter, read_frontmatter
+from memlint.parse.quoting import yaml_quoted
+from memlint.parse.secrets import MASK
+from memlint.system.paths import join, parent
+
+# A verdict that was acted on, with the reason if its fix was not made.
+Attempt = tuple[Verdict, str | None]
+
+
+def mend_file(draft: Draft, verdicts: Sequence[Verdict]) -> Iterator[Attempt]:
+    """Make one file's fixes. Those that overlap an earlier one are left out, to be judged again."""
+    first = verdicts[0]
+    try:
+        text = draft.text(first.view, first.document)
+    except EditError as error:
+        yield from ((verdict, str(error)) for verdict in verdicts)
+        return
+    frontmatter = read_frontmatter(text)
+    proposed = []
+    for verdict in verdicts:
+        try:
+            proposed.append((verdict, _edits(verdict, text, frontmatter)))
+        except EditError as error:
+            yield verdict, str(error)
+
+    apart = list(_apart(proposed))
+    # If they fail together, one at a time shows which is to blame.
+    for batch in [apart, *([one] for one in proposed)] if len(apart) > 1 else [[one] for one in proposed]:
+        try:
+            draft.put(first.path, edited(text, frontmatter, [edit for _, edits in batch for edit in edits]))
+        except EditError as error:
+            if len(batch) == 1:
+                yield batch[0][0], str(error)
+        else:
+            yield from ((verdict, None) for verdict, _ in batch)
+            return
+
+
+def _apart(proposed: list[tuple[Verdict, list[Edit]]]) -> Iterator[tuple[Verdict, list[Edit]]]:
+    done = 0
+    for verdict, edits in sorted(proposed, key=lambda one: min(edit.start for edit in one[1])):
+        if all(edit.start >= done for edit in edits):
+            done = max(edit.end for edit in edits)
+            yield verdict, edits
+
+
+def _edits(verdict: Verdict, text: str, frontmatter: Frontmatter | None) -> list[Edit]:
+    edits = []
+    match verdict.fault.fix:
+        case Replace(span, replacement, adds):
+            _check_really_dead(verdict)
+            edits = [Edit(*span, replacement, adds=adds)]
+        case SetValue(span, value):
+            if MASK in value and MASK not in text[span[0] : span[1]]:
+                raise EditError("the new value holds a secret")
+            edits = substitute(text, frontmatter, [(Text(verdict.fault.subject, *span), value)])
+        case Quote() if frontmatter:
+            # The rule's own values come from the masked text.
+            edits = [Edit(*one.span, yaml_quoted(one.text), one.text) for one in frontmatter.repairs]
+        case Unescape(offsets):
+            newline = line_end(text)
+            edits = [Edit(offset, offset + 2, newline) for offset in offsets]
+        case AddFrontmatter(fields):
+            edits = [Edit(0, 0, new_frontmatter(fields, line_end(text)))]
+        case Relink(span, path):
+            link = next(link for link in verdict.document.links if link.span == span)
+            target = path_to(join(verdict.view.store.path, path), parent(verdict.path), link)
+            edits = list(link_edits(text, link, target))
+    if not edits:
+        raise EditError("the fix does not fit the file's text")
+    return edits
+
+
+def _check_really_dead(verdict: Verdict) -> None:
+    """Under `--tracked`, an entry for a file that has yet to be added looks dead."""
+    fault = verdict.fault
+    if fault.rule == "index-dead-entry" and os.path.lexists(join(parent(verdict.path), fault.subject)):
+        raise EditError("the file that the entry links is there, though the check does not see it")

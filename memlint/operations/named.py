@@ -1,0 +1,32 @@
+"""From a file that the user names to its document."""
+
+import os
+
+from memlint.analysis.view import StoreView
+from memlint.model.document import Document
+from memlint.model.errors import MemlintError
+from memlint.parse.names import nfc
+from memlint.store.workspace import Workspace
+from memlint.system.paths import real, relative, shown, within
+
+
+def find_document(workspace: Workspace, path: str) -> tuple[StoreView, Document] | None:
+    for view in workspace.all_views:
+        if within(path, view.store.path):
+            inside = nfc(relative(path, view.store.path))
+            if document := view.resolver.lookups.by_path.get(inside):
+                return view, document
+    return None
+
+
+def named_memories(workspace: Workspace) -> list[tuple[StoreView, Document]]:
+    """The memories that were asked about, where each must have been named on its own."""
+    found = {}
+    for path in workspace.targets:
+        if os.path.isdir(path):
+            raise MemlintError(f"{shown(path)} is a folder: name each file")
+        member = find_document(workspace, path) or find_document(workspace, real(path))
+        if member is None or member[1].role != "memory":
+            raise MemlintError(f"{shown(path)} is not a memory")
+        found[member[0].store.path_of(member[1])] = member
+    return list(found.values())

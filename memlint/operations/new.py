@@ -1,0 +1,121 @@
+"""Making a memory that passes the check, and its line in the index."""
+
+import os
+import re
+from datetime import date
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from memlint.analysis.indexing import entry_for
+from memlint.analysis.view import StoreView
+from memlint.dialects import DIALECTS
+from memlint.dialects.fields import field_schema
+from memlint.findings import Selection, judge
+from memlint.model.document import INDEX_NAME, Document
+from memlint.model.errors import MemlintError
+from memlint.operations.draft import Draft
+from memlint.operations.indexing import FULL, add_entries
+from memlint.operations.named import find_document
+from memlint.operations.templates import TEMPLATES, Request
+from memlint.parse.dates import read_date
+from memlint.parse.edits import EditError
+from memlint.parse.field_edits import Scalar, new_frontmatter
+from memlint.parse.names import nfc, words
+from memlint.parse.quoting import quoted
+from memlint.store.workspace import Workspace
+from memlint.system.paths import join, shown, within
+
+_LISTS = ("tags", "keywords", "domain", "depends-on", "supersedes")
+
+
+class NewMemory(Struct):
+    draft: Draft
+    path: str
+    # Why the index does not list it.
+    unindexed: str | None = None
+
+
+def compose(workspace: Workspace, request: Request) -> tuple[str, str]:
+    """The new file's path and text."""
+    view, folder = _place(workspace)
+    if re.search(r"[/\\]", request.type + request.topic):
+        raise MemlintError("a type or a topic is no path: choose the folder with --store")
+    for what, text in (("type", request.type), ("topic", request.topic)):
+        if not words(text) or not text.isprintable():
+            raise MemlintError(f"the {what} must be one line with a letter or a digit in it")
+    if not request.description.strip():
+        raise MemlintError("--description is empty")
+    types = field_schema(DIALECTS[view.store.dialect].schema, _types(workspace, view)).types
+    spelled = (kind for kind in types if kind.casefold() == request.type.casefold())
+    request = request if request.type in types else replace(request, type=next(spelled, request.type))
+    template = TEMPLATES[view.store.dialect](request, workspace.today)
+    fields = template.fields | {key: _typed(key, value) for key, value in request.fields.items()}
+    body = template.body if request.body is None else request.body
+    return join(folder, template.file_name), f"{new_frontmatter(fields)}\n{body.strip()}\n"
+
+
+def plan_new(workspace: Workspace, path: str, text: str) -> NewMemory:
+    if os.path.lexists(path):
+        raise MemlintError(f"{shown(path)} already exists")
+    before = _place(workspace)[0]
+    draft = Draft(workspace)
+    draft.create(path, text)
+    found = find_document(draft.workspace, path)
+    if found is None or found[1].role != "memory":
+        raise MemlintError(f"{shown(path)} would not count as a memory: choose another topic or folder")
+    view, document = found
+    if document.name and (holder := before.resolver.lookups.by_name.get(nfc(document.name.text))):
+        raise MemlintError(
+            f"the name {quoted(document.label)} belongs to {shown(before.store.path_of(holder))}"
+        )
+    _check_valid(draft.workspace, path)
+    unindexed = _add_to_index(draft, view, document)
+    draft.together = len(draft.changes) > 1
+    return NewMemory(draft, path, unindexed)
+
+
+def _place(workspace: Workspace) -> tuple[StoreView, str]:
+    """The store, and the folder in it."""
+    target = workspace.targets[0]
+    if not os.path.isdir(target):
+        raise MemlintError(f"{shown(target)} is not a folder")
+    if around := [view for view in workspace.views if within(target, view.store.path)]:
+        return around[-1], target
+    if len(workspace.views) != 1:
+        stores = ", ".join(shown(store.path) for store in workspace.stores) or "none is here"
+        raise MemlintError(f"choose a store with --store: {stores}")
+    return workspace.views[0], workspace.views[0].store.path
+
+
+def _types(workspace: Workspace, view: StoreView) -> tuple[str, ...]:
+    return next(one.profile.types for one in workspace.loaded if one.store is view.store)
+
+
+def _typed(key: str, value: str) -> Scalar | list[str]:
+    if not re.fullmatch(r"\w[\w-]*", key):
+        raise MemlintError(f"{quoted(key)} is no name for a field")
+    if key in _LISTS:
+        return [item.strip() for item in value.split(",") if item.strip()]
+    if re.fullmatch(r"-?[1-9][0-9]{0,15}|0", value):
+        return int(value)
+    return date.fromisoformat(value) if read_date(value).iso == value else value
+
+
+def _check_valid(after: Workspace, path: str) -> None:
+    errors = [one.fault for one in judge(after, Selection()) if one.path == path and one.severity == "error"]
+    if errors:
+        lines = (f"\n  {one.rule}: {one.message}" + (f"; {one.help}" if one.help else "") for one in errors)
+        raise MemlintError(f"{shown(path)} would not pass the check, so it was not written:{''.join(lines)}")
+
+
+def _add_to_index(draft: Draft, view: StoreView, document: Document) -> str | None:
+    if view.index is None:
+        # In a store that has managed without one, an index would leave every other memory unlisted.
+        if DIALECTS[view.store.dialect].has_index and len(view.memories) == 1:
+            draft.create(join(view.store.path, INDEX_NAME), entry_for(document) + "\n")
+        return None
+    try:
+        return None if add_entries(draft, view, [entry_for(document)]) else FULL
+    except EditError as error:
+        return str(error)
