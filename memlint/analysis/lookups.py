@@ -61,8 +61,8 @@ class Lookups:
 
     def permalink_end(self, target: str) -> list[Document]:
         """A project's name may precede the permalink, in the note or in the link."""
-        wanted = slug(without_suffix(target))
-        ends = self._find("permalink-end", wanted, lambda document: _endings(document.label))
+        wanted = slug(without_suffix(target).replace("::", "/"))
+        ends = self._find("permalink-end", wanted, lambda document: _endings(slug(document.label)))
         unprefixed = [] if ends else self.name(wanted.partition("/")[2])
         return ends or [document for document in unprefixed if document.label == slug(document.path[:-3])]
 

@@ -40,16 +40,18 @@ def tag_case(text: str) -> str:
 
 
 @lru_cache(maxsize=1024)
-def slug(text: str) -> str:
+def slug(path: str) -> str:
     """A permalink: ASCII but for CJK, lower case, with `/` and `.` kept and other punctuation as `-`."""
-    kept = ""
+    text, kept = path, ""
     if not text.isascii():
         kept = CJK
         text = re.sub(f"[^{CJK}]+", lambda run: _ascii(run[0]), nfc(text))
-        text = re.sub("[\u3000-\u303f\uff00-\uffef]", "", text)
+        text = re.sub("[\uff00-\uffef]", "", text)
         text = re.sub(f"(?<=[{CJK}])(?=[A-Za-z0-9])|(?<=[A-Za-z0-9])(?=[{CJK}])", "-", text)
     text = re.sub(f"[^a-z0-9/.{kept}]+", "-", _split_camel_case(text).lower().replace("'", ""))
-    return "/".join(part.strip("-") for part in text.split("/"))
+    *folders, name = (part.strip("-") for part in text.split("/"))
+    # Names of emoji alone would all come to the same nothing.
+    return "/".join([*folders, name or path.rpartition("/")[2]])
 
 
 def _split_camel_case(text: str) -> str:

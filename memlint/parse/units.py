@@ -6,7 +6,7 @@ from typing import Any
 from msgspec import Struct
 
 Event = tuple[Any, Any]
-_INLINE = frozenset({"Link", "Image", "Emphasis", "Strong"})
+_INLINE = frozenset({"Link", "Image", "Emphasis", "Strong", "SoftBreak", "HardBreak"})
 _WITHOUT_PROSE = frozenset({"CodeBlock", "HtmlBlock"})
 
 
@@ -28,22 +28,20 @@ def watch_units(events: Iterator[Event], offset: Callable[[int], int], units: li
     quotes = 0
     for pair in events:
         event, extent = pair
-        if "Text" not in event and event != "Rule":
+        if "Text" not in event:
             yield pair
-            if type(event) is dict and (tag := event.get("Start") or event.get("End")):
-                name = tag if type(tag) is str else next(iter(tag))
-                if name not in _INLINE:
-                    if first and last and opened not in _WITHOUT_PROSE:
-                        units.append(
-                            Unit(offset(first["start"]), offset(last["end"]), opened == "Item", quotes > 0)
-                        )
-                    first = None
-                    starts = "Start" in event
-                    if name == "BlockQuote":
-                        quotes += 1 if starts else -1
-                    if not (starts and name == "Paragraph" and opened == "Item"):
-                        opened = name if starts else ""
-                    continue
-        if event != "Rule":
-            first = first or extent
-            last = extent
+            tag = (event.get("Start") or event.get("End")) if type(event) is dict else event
+            name = next(iter(tag)) if type(tag) is dict else tag
+            if name and name not in _INLINE:
+                if first and last and opened not in _WITHOUT_PROSE:
+                    start, end = offset(first["start"]), offset(last["end"])
+                    units.append(Unit(start, end, opened == "Item", quotes > 0))
+                first = None
+                starts = "Start" in event
+                if name == "BlockQuote":
+                    quotes += 1 if starts else -1
+                if not (starts and name == "Paragraph" and opened == "Item"):
+                    opened = name if starts else ""
+                continue
+        first = first or extent
+        last = extent
