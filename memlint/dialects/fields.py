@@ -25,7 +25,8 @@ def published_schema(name: str) -> JsonSchema:
     """A dialect's schema, with the syntax that the grammar gives, for tools that read JSON Schema alone."""
     schema = _read(name)
     if "name" in schema["properties"]:
-        schema["properties"]["name"]["pattern"] = f"^{terminal('names', 'NAME').pattern}$"
+        # JSON Schema's patterns do not allow Python's escape of a hyphen.
+        schema["properties"]["name"]["pattern"] = f"^{terminal('names', 'NAME').pattern}$".replace("\\-", "-")
     return schema
 
 

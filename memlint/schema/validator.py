@@ -6,6 +6,7 @@ imported only then. Neither may fetch a `$ref`.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping
 from functools import cache, cached_property, lru_cache
 from typing import Any, NoReturn
@@ -27,7 +28,7 @@ class BadSchemaError(Exception):
 
 
 class Violation(Struct, frozen=True):
-    # For `required`, this ends with the name of the absent property: there is one violation for each.
+    # For `required` and `additionalProperties`, this ends with a property's name: each has its own violation.
     path: Path
     keyword: str
     # The keyword's value in the schema.
@@ -52,8 +53,12 @@ class Validator:
     def violations(self, value: Any) -> list[Violation]:
         if self.is_valid(value):
             return []
+        try:
+            explained = list(self.explain(value))
+        except (re.error, RecursionError):  # a pattern that Python cannot read, or a `$ref` loop
+            explained = []
         # Should the two ever disagree, an invalid value must still not pass.
-        return list(self.explain(value)) or [
+        return explained or [
             Violation(tuple(error.instance_path), "", None, error.instance, {}, error.message)
             for error in self._fast.iter_errors(value)
         ]
@@ -116,5 +121,19 @@ def _extended(draft: Any) -> Any:
                 if name not in found:
                     yield ValidationError(f"{name!r} is a required property", path=[name])
 
-    keywords = {"pattern": delegate("pattern"), "format": delegate("format"), "required": required}
+    def additional(validator: Any, allowed: Any, found: Any, schema: Any) -> Iterator[ValidationError]:
+        check = draft.VALIDATORS["additionalProperties"]
+        if allowed is not False or not isinstance(found, dict):
+            yield from check(validator, allowed, found, schema)
+            return
+        for name in found:
+            for error in check(validator, False, {name: None}, schema):
+                yield ValidationError(error.message, path=[name])
+
+    keywords = {
+        "pattern": delegate("pattern"),
+        "format": delegate("format"),
+        "required": required,
+        "additionalProperties": additional,
+    }
     return validators.extend(draft, keywords)  # type: ignore[no-untyped-call]

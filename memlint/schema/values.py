@@ -15,7 +15,7 @@ from memlint.parse.dates import read_date
 
 Reader = Callable[[Node], Any]
 _BOOLEANS = {"true": True, "false": False}
-_INTEGER = r"[-+]?[0-9]{1,18}"
+_INTEGER = r"[-+]?[0-9]{1,30}"
 _NUMBER = r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 
 
@@ -110,7 +110,9 @@ def _parts(schema: Any, root: Mapping[str, Any], seen: set[int]) -> list[Mapping
     if isinstance(reference := schema.get("$ref"), str) and reference.startswith("#"):
         target: Any = root
         for step in reference.split("/")[1:]:
-            target = target.get(step.replace("~1", "/").replace("~0", "~")) if isinstance(target, dict) else None
+            target = (
+                target.get(step.replace("~1", "/").replace("~0", "~")) if isinstance(target, dict) else None
+            )
         inner.append(target)
     return [schema, *(part for child in inner for part in _parts(child, root, seen))]
 
@@ -119,7 +121,14 @@ def _kinds(schema: Mapping[str, Any]) -> list[str]:
     if "type" in schema:
         return [schema["type"]] if isinstance(schema["type"], str) else list(schema["type"])
     if members := schema.get("enum", [schema["const"]] if "const" in schema else []):
-        names = {str: "string", bool: "boolean", int: "integer", float: "number", list: "array", dict: "object"}
+        names = {
+            str: "string",
+            bool: "boolean",
+            int: "integer",
+            float: "number",
+            list: "array",
+            dict: "object",
+        }
         return [names.get(type(member), "null") for member in members]
     implied = {"properties": "object", "items": "array", "pattern": "string", "format": "string"}
     return [kind for keyword, kind in implied.items() if keyword in schema]

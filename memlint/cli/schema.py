@@ -1,0 +1,149 @@
+"""`memlint schema`."""
+
+import os
+
+import click
+
+from memlint.cli.options import Reading, format_option, output_option, paths_argument, reading_options
+from memlint.cli.streams import emit, in_colour, note
+from memlint.model.errors import MemlintError
+from memlint.output import findings
+from memlint.output.json import to_json
+from memlint.output.terminal import visible
+from memlint.queries.schema_files import compile_file, open_schema, validate_records
+from memlint.schema.targets import TARGETS, Compiled, compile_schema
+
+_TARGET = click.Choice(list(TARGETS))
+
+
+@click.group("schema")
+def command() -> None:
+    """Compile, validate against, compare and infer schemas.
+
+    A schema is a file in XMD, Picoschema or JSON Schema, or one of the names `governed` and `cards`.
+
+    \b
+    Example:
+      memlint schema compile memory.xmd.yml --to sqlite
+    """
+
+
+@command.command("compile")
+@click.argument("file", type=click.Path(readable=False))
+@click.option("--to", "target", type=_TARGET, required=True, help="The language to write.")
+@click.option("--entity", metavar="NAME", help="Only this object or entity.")
+@output_option
+def compile_command(file: str, target: str, entity: str | None, output: str | None) -> None:
+    """Translate a schema into another language.
+
+    Whatever the target cannot say is listed on standard error.
+
+    \b
+    Examples:
+      memlint schema compile memory.xmd.yml --to postgres
+      memlint schema compile governed --to markdown -o docs/writing-memories.md
+    """
+    compiled = compile_file(file, target, entity)
+    if output and os.path.exists(output) and os.path.exists(file) and os.path.samefile(output, file):
+        raise MemlintError(f"{output} is the schema being compiled; write to another file")
+    _deliver(compiled, output)
+
+
+@command.command("validate")
+@click.argument("schema", type=click.Path(readable=False))
+@click.argument("records", type=click.Path(readable=False))
+@format_option(*findings.FORMATS)
+def validate_command(schema: str, records: str, format: str) -> int:
+    """Check extracted records, in JSON or YAML, against a schema.
+
+    \b
+    Example:
+      memlint schema validate memory.xmd.yml extracted.json
+    """
+    result = validate_records(schema, records)
+    emit(findings.render(result, format, verbose=True, colour=in_colour()))
+    return result.fails()
+
+
+@command.command("diff")
+@click.argument("old", type=click.Path(readable=False))
+@click.argument("new", type=click.Path(readable=False))
+@click.option("--store", metavar="PATH", type=click.Path(), help="Name its files that would stop passing.")
+@format_option("text", "json")
+@reading_options
+def diff_command(old: str, new: str, store: str | None, format: str, reading: Reading) -> int:
+    """Classify each change between two schemas as safe, breaking or destructive.
+
+    Exits 1 unless all are safe.
+
+    \b
+    Example:
+      memlint schema diff old.yml memory.xmd.yml --store memory
+    """
+    from memlint.output.schema_changes import render
+    from memlint.queries.schema_changes import compare
+
+    comparison = compare(open_schema(old), open_schema(new), reading.load_stores([store]) if store else None)
+    emit(to_json(comparison) if format == "json" else _printable(render(comparison)))
+    return not comparison.is_safe
+
+
+@command.command("infer")
+@click.argument("kind", metavar="TYPE")
+@paths_argument
+@click.option(
+    "--to", "target", type=_TARGET, default="picoschema", show_default=True, help="The language to write."
+)
+@output_option
+@reading_options
+def infer_command(
+    kind: str, paths: tuple[str, ...], target: str, output: str | None, reading: Reading
+) -> None:
+    """Propose a schema from the memories of one type.
+
+    A field that all of them state is required, and one that a quarter state is optional. The counts go to
+    standard error.
+
+    \b
+    Example:
+      memlint schema infer Person -o memory/schema/Person.md
+    """
+    from memlint.output.schema_usage import render_frequencies
+    from memlint.queries.schema_usage import infer
+
+    if output and os.path.isfile(output):
+        raise MemlintError(f"{output} exists, and a proposal does not replace it; write to another file")
+    inference = infer(reading.load_stores(paths), kind)
+    note(render_frequencies(inference))
+    _deliver(compile_schema(inference.schema, target), output)
+
+
+@command.command("drift")
+@click.argument("kind", metavar="TYPE")
+@paths_argument
+@format_option("text", "json")
+@reading_options
+def drift_command(kind: str, paths: tuple[str, ...], format: str, reading: Reading) -> None:
+    """Show where the memories of one type have moved away from their schema.
+
+    \b
+    Example:
+      memlint schema drift Person
+    """
+    from memlint.output.schema_usage import render_drift
+    from memlint.queries.schema_usage import drift
+
+    found = drift(reading.load_stores(paths), kind)
+    emit(to_json(found) if format == "json" else _printable(render_drift(found)))
+
+
+def _deliver(compiled: Compiled, output: str | None) -> None:
+    if output:
+        os.makedirs(os.path.dirname(output) or ".", exist_ok=True)
+    emit(compiled.text, output)
+    for loss in compiled.losses:
+        note(f"note: {loss}")
+
+
+def _printable(text: str) -> str:
+    return "\n".join(map(visible, text.split("\n")))

@@ -1,0 +1,67 @@
+"""Opening a schema by path or by a dialect's name, compiling it, and checking records against it."""
+
+import json
+import os
+from typing import Any
+
+from msgspec.structs import replace
+
+from memlint.model.finding import Result
+from memlint.model.store import SchemaFile
+from memlint.parse.secrets import mask
+from memlint.schema.load import read_schema
+from memlint.schema.source import FaultySchemaError, is_json, refusal
+from memlint.schema.targets import Compiled, compile_schema
+from memlint.system.paths import absolute
+from memlint.system.reading import read_text
+from memlint.system.resources import read_resource
+
+BUILT_IN = ("governed", "cards")
+
+
+def open_schema(name: str, *, lenient: bool = False) -> SchemaFile:
+    """`lenient` has a built-in schema allow what `check` reads as meant, for use on values as they are."""
+    if not _is_built_in(name):
+        return SchemaFile(absolute(name), read_text(absolute(name)))
+    from memlint.dialects.fields import published_schema
+
+    schema = published_schema(name)
+    for key, field in schema["properties"].items() if lenient else ():
+        if key not in schema["required"]:
+            _allow_shorthand(field)
+    return SchemaFile(absolute(f"{name}.json"), json.dumps(schema))
+
+
+def compile_file(name: str, target: str, entity: str | None = None) -> Compiled:
+    compiled = compile_schema(read_schema(open_schema(name, lenient=target == "json-schema")), target, entity)
+    if target == "markdown" and _is_built_in(name):
+        # A dialect has rules about file names and bodies too, which no schema of fields holds.
+        return replace(compiled, text=f"{compiled.text}\n{read_resource('grammar', f'{name}.guide.md')}")
+    return compiled
+
+
+def validate_records(schema_name: str, records_path: str) -> Result:
+    from memlint.pipeline import result_for_file
+    from memlint.schema.records import check_records
+    from memlint.schema.records_file import MAX_RECORDS_SIZE, read_records
+
+    schema = read_schema(open_schema(schema_name, lenient=True))
+    text = read_text(absolute(records_path), MAX_RECORDS_SIZE)
+    try:
+        records = read_records(text, as_json=is_json(records_path, text))
+    except FaultySchemaError as error:
+        raise refusal(records_path, text, error.faults, "a readable records file") from None
+    # Masking comes after the check, since two keys may differ only in a secret.
+    faults = check_records(schema, records)
+    return result_for_file(records_path, mask(text) if faults else "", faults, "records")
+
+
+def _allow_shorthand(field: dict[str, Any]) -> None:
+    """An optional field may be left empty, and a list of one may be written as its value."""
+    if "enum" not in field:
+        single = ["string"] if field["type"] == "array" and "minItems" not in field else []
+        field["type"] = [field["type"], *single, "null"]
+
+
+def _is_built_in(name: str) -> bool:
+    return name in BUILT_IN and not os.path.isfile(name)

@@ -1,0 +1,78 @@
+"""A Basic Memory schema note to an entity: its name, its two mappings of fields, and its mode."""
+
+from collections.abc import Mapping
+
+from msgspec.structs import replace
+
+from memlint.analysis.suggest import did_you_mean
+from memlint.model.finding import Fault
+from memlint.model.syntax import WHOLE_FILE, Node
+from memlint.schema.messages import found_text
+from memlint.schema.model import Entity, Field, Mode
+from memlint.schema.readers.picoschema import read_fields
+from memlint.schema.source import FaultySchemaError, mapping_at, spot, text_at
+
+# A YAML 1.1 tool that rewrites a note turns `off` into `false`.
+_MODES: dict[str, Mode] = {
+    "warn": "warn",
+    "strict": "strict",
+    "error": "strict",
+    "off": "off",
+    "false": "off",
+}
+
+
+def read_schema_note(frontmatter: Mapping[str, Node], name: str | None = None) -> Entity:
+    """`name` is what to call it where `entity` may be left out, as in a note that holds its own schema."""
+    faults: list[Fault] = []
+    entity = frontmatter.get("entity")
+    if not (name := text_at(entity) or name):
+        hint = "add `entity:` with the type of the notes that it describes"
+        faults.append(
+            Fault(spot(entity) if entity else WHOLE_FILE, "the schema names no `entity`", hint, "entity")
+        )
+    if not _is_given(frontmatter.get("schema")):
+        span = frontmatter["schema"].key_span if "schema" in frontmatter else WHOLE_FILE
+        hint = "add `schema:` with fields such as `name: string` under it"
+        faults.append(Fault(span, "the schema note has no `schema`", hint, "schema"))
+    settings = mapping_at(_mapping(frontmatter.get("settings"), "settings", faults))
+    fields = _fields(frontmatter.get("schema"), "schema", faults)
+    in_frontmatter = _fields(settings.get("frontmatter"), "settings.frontmatter", faults)
+    mode = _mode(settings.get("validation"), faults)
+    if faults or not name:
+        raise FaultySchemaError(*faults)
+    version = text_at(frontmatter.get("version"))
+    return Entity(
+        name,
+        (*fields, *(replace(field, frontmatter=True) for field in in_frontmatter)),
+        description=text_at(frontmatter.get("description")),
+        mode=mode,
+        version=None if version == "1" else version,
+    )
+
+
+def _is_given(node: Node | None) -> bool:
+    return node is not None and node.value is not None
+
+
+def _mapping(node: Node | None, name: str, faults: list[Fault]) -> Node | None:
+    if node and _is_given(node) and not isinstance(node.value, dict):
+        message = f"`{name}` must be a mapping, found {found_text(node.value)}"
+        faults.append(Fault(spot(node), message, "indent `key: value` lines under it", name))
+    return node
+
+
+def _fields(node: Node | None, name: str, faults: list[Fault]) -> tuple[Field, ...]:
+    try:
+        return read_fields(node) if node and _mapping(node, name, faults) else ()
+    except FaultySchemaError as error:
+        faults += error.faults
+        return ()
+
+
+def _mode(node: Node | None, faults: list[Fault]) -> Mode | None:
+    text = (text_at(node) or "").lower()
+    if node and _is_given(node) and text not in _MODES:
+        message = f"`settings.validation` must be `warn`, `strict` or `off`, found {found_text(node.value)}"
+        faults.append(Fault(spot(node), message, did_you_mean(text, ("warn", "strict", "off")), "validation"))
+    return _MODES.get(text)

@@ -1,0 +1,106 @@
+"""The text of a schema: parsing it, pointing into it, and refusing it."""
+
+import re
+from collections.abc import Iterable
+
+from memlint.model.errors import MemlintError
+from memlint.model.finding import Fault, Pointer
+from memlint.model.syntax import WHOLE_FILE, Node, Span
+from memlint.parse.quoting import quoted
+from memlint.parse.secrets import mask
+from memlint.parse.yaml_tree import MAX_VALUES, YamlError, YamlTree, parse_yaml
+from memlint.schema.json_tree import json_tree, json_value
+from memlint.system.paths import shown
+
+_MOST_LISTED = 50
+
+
+class FaultySchemaError(Exception):
+    def __init__(self, *faults: Fault) -> None:
+        super().__init__(faults[0].message)
+        self.faults = list(faults)
+
+
+def is_json(path: str, text: str) -> bool:
+    """By its extension, or where that does not say, by how it opens."""
+    extension = path.rpartition(".")[2].lower()
+    return extension == "json" or (
+        extension not in ("yml", "yaml") and bool(re.match(r'[\s\[]*\{\s*"', text))
+    )
+
+
+def parse_schema_text(text: str, *, as_json: bool = False) -> YamlTree:
+    try:
+        if not as_json:
+            return parse_large_yaml(text)
+        json_value(text)
+        return json_tree(text)
+    except YamlError as error:
+        raise FaultySchemaError(syntax_fault(error, as_json=as_json)) from None
+
+
+def parse_large_yaml(text: str, offset: int = 0) -> YamlTree:
+    # Only through aliases can a text hold more values than characters.
+    return parse_yaml(text, offset, max(MAX_VALUES, len(text)))
+
+
+def syntax_fault(error: YamlError, *, as_json: bool = False) -> Fault:
+    message = f"invalid {'JSON' if as_json else 'YAML'}: {error.message}"
+    unquoted = error.message.startswith("mapping values are not allowed")
+    hint = "put quotes around a value that holds `: `" if unquoted else None
+    return Fault((error.offset, error.offset + 1), message, hint, subject="syntax")
+
+
+def repeated_keys(tree: YamlTree, rule: str = "duplicate-key") -> list[Fault]:
+    return [
+        Fault(
+            repeat.span,
+            f"the key {quoted(mask(repeat.key))} appears twice, and the first value is lost",
+            "merge the two, or rename one",
+            subject=mask(repeat.key),
+            related=Pointer(None, repeat.first, "it first appears here"),
+            rule=rule,
+        )
+        for repeat in tree.repeated
+    ]
+
+
+def place(root: Node, path: Iterable[str | int] = ()) -> Span:
+    """Where to point for the value at `path`. Something absent is on its parent's line."""
+    node = root.find(path)
+    return WHOLE_FILE if node is root else spot(node)
+
+
+def spot(node: Node) -> Span:
+    """A scalar itself; the key of a list or mapping, or else its opening."""
+    if not isinstance(node.value, (list, dict)):
+        return node.span
+    return node.key_span if node.key_end else (node.start, node.start + 1)
+
+
+def mapping_at(node: Node | None, key: str | None = None) -> dict[str, Node]:
+    """The mapping that `node` is, or holds under `key`; empty if it is anything else."""
+    if key is not None:
+        node = mapping_at(node).get(key)
+    return node.value if node and isinstance(node.value, dict) else {}
+
+
+def list_at(node: Node | None) -> list[Node]:
+    return node.value if node and isinstance(node.value, list) else []
+
+
+def text_at(node: Node | None) -> str | None:
+    return (node.value.strip() or None) if node and isinstance(node.value, str) else None
+
+
+def refusal(path: str, text: str, faults: list[Fault], what: str = "a valid schema") -> MemlintError:
+    """An error that lists each fault with its line and column."""
+    name = shown(path)
+    lines = [f"{name} is not {what}"]
+    for fault in sorted(faults, key=lambda fault: fault.span)[:_MOST_LISTED]:
+        start = fault.span[0]
+        line, column = text.count("\n", 0, start) + 1, start - text.rfind("\n", 0, start)
+        lines.append(f"{name}:{line}:{column}: {fault.message}" + (f" ({fault.help})" if fault.help else ""))
+    if len(faults) > _MOST_LISTED:
+        lines.append(f"and {len(faults) - _MOST_LISTED:,} more")
+    return MemlintError("\n".join(lines))

@@ -1,0 +1,1 @@
+"""The checks on an XMD file, one module a kind."""

@@ -1,0 +1,131 @@
+"""Whether the parts of an XMD file agree: values with their types, and references with what is declared."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from memlint.analysis.suggest import Suggester, did_you_mean
+from memlint.model.finding import Fault, Pointer
+from memlint.model.syntax import Node
+from memlint.parse.quoting import listing, quoted
+from memlint.schema.messages import found_text
+from memlint.schema.model import KINDS, Kind
+from memlint.schema.source import list_at, mapping_at, spot
+from memlint.schema.values import typed
+from memlint.schema.xmd.outline import TYPE_NAMES, Declared
+
+_CARDINALITIES = ("one", "many", "one_to_one", "one_to_many", "many_to_one", "many_to_many")
+
+
+def check_consistency(root: Node, declared: list[Declared]) -> Iterator[Fault]:
+    objects = mapping_at(root, "objects")
+    suggester = Suggester(objects)
+    for declaration in declared:
+        if declaration.sort == "field" and (kind := declaration.kind):
+            yield from _values(declaration, kind)
+        elif declaration.sort == "object":
+            yield from _primary_key(declaration)
+        elif declaration.sort == "key":
+            yield from _relation_key(declaration)
+        # Where `objects` itself is at fault, every role would be too.
+        elif declaration.sort == "role" and (objects or mapping_at(root).get("objects", root).style == "{"):
+            yield from _participant(declaration, objects, suggester)
+
+
+def _values(field: Declared, kind: Kind) -> Iterator[Fault]:
+    members = list_at(field.entries.get("enum"))
+    misfits = [node for node in members if KINDS.get(type(typed(node))) != kind]
+    for misfit in misfits:
+        yield _misfit(field, kind, "an enum member", misfit)
+    node = field.entries.get("default")
+    if node is None or not isinstance(node.value, str):
+        return
+    default = typed(node)
+    if KINDS[type(default)] != kind and (kind, type(default)) != ("number", int):
+        yield _misfit(field, kind, "the default", node)
+    elif members and not misfits and default not in (allowed := [typed(member) for member in members]):
+        message = f"the default of {field}, {found_text(default)}, is not in its enum"
+        hint = did_you_mean(default, allowed) if kind == "string" else None
+        hint = hint or f"choose {listing([found_text(member) for member in allowed], 'or')}"
+        yield field.fault("xmd-value", message, hint, about="default", at=node.span)
+
+
+def _misfit(field: Declared, kind: Kind, what: str, node: Node) -> Fault:
+    value = typed(node)
+    found = KINDS.get(type(value))
+    shown = f"the {TYPE_NAMES[found]} {quoted(node.value)}" if found else found_text(value)
+    message = f"{what} of {field} must be of type `{TYPE_NAMES[kind]}`, found {shown}"
+    return field.fault("xmd-value", message, _mend(kind, node, value), about=f"{what} {shown}", at=spot(node))
+
+
+def _mend(kind: Kind, node: Node, value: Any) -> str:
+    if value is None:
+        return "remove it: an optional field may be null without it"
+    if kind == "string" and isinstance(node.value, str):
+        return f'write `"{node.value}"`, in quotes'
+    if kind == "number" and type(value) is int:
+        return f"write `{value}.0`"
+    if isinstance(value, str) and KINDS[type(typed(Node(value, 0, 0)))] == kind:
+        return "remove the quotes"
+    return "change the value, or the field's type"
+
+
+def _primary_key(owner: Declared) -> Iterator[Fault]:
+    fields = mapping_at(owner.node, "fields")
+    suggester = None
+    for name, node in names_in(owner.entries.get("primary_key")) if fields else ():
+        if name not in fields:
+            suggester = suggester or Suggester(fields)
+            hint = suggester.hint(name) or _choices("fields", fields)
+            if "." in name:
+                hint = "name a field of this object alone: there is no dot notation"
+            message = f"the primary key of {owner} names {quoted(name)}, which is not one of its fields"
+            yield owner.fault("xmd-reference", message, hint, about=name, at=node.span)
+        elif (entries := mapping_at(fields[name])) and _is_optional(entries.get("required")):
+            yield owner.fault(
+                "xmd-optional-key",
+                f"{key_field(owner, name)} is optional, so records that omit it collapse into one",
+                "set `required: true`, or take the field out of the key",
+                about=name,
+                at=node.span,
+                related=Pointer(None, fields[name].key_span, "the field is declared here"),
+            )
+
+
+def key_field(owner: Declared, name: str) -> str:
+    return f"the key field {quoted(f'{owner.name}.{name}', 130)}"
+
+
+def _is_optional(required: Node | None) -> bool:
+    return required is None or typed(required) is False
+
+
+def _participant(role: Declared, objects: Mapping[str, Node], suggester: Suggester) -> Iterator[Fault]:
+    node = role.entries.get("type")
+    if node is None or not isinstance(name := typed(node), str) or name in objects:
+        return
+    if name.lower().replace("-", "_") in _CARDINALITIES:
+        hint = "`type` names an object; cardinality comes from the relation's `keys`"
+    else:
+        hint = suggester.hint(name) or "declare it under `objects`"
+    message = f"{role} has the type {quoted(name)}, which is not a declared object"
+    yield role.fault("xmd-reference", message, hint, about="type", at=node.span)
+
+
+def _relation_key(key: Declared) -> Iterator[Fault]:
+    roles = key.roles
+    if key.node.value == []:
+        hint = "list the roles that no two rows may share, or remove the key"
+        yield key.fault("xmd-reference", f"{key} names no role", hint, about="empty")
+    for name, node in names_in(key.node) if roles else ():
+        if name not in roles:
+            message = f"{key} names {quoted(name)}, which is not a role of its relation"
+            hint = did_you_mean(name, roles) or _choices("roles", roles)
+            yield key.fault("xmd-reference", message, hint, about=name, at=node.span)
+
+
+def names_in(node: Node | None) -> list[tuple[str, Node]]:
+    return [(name, item) for item in list_at(node) if isinstance(name := typed(item), str)]
+
+
+def _choices(what: str, names: Mapping[str, Node]) -> str:
+    return f"the {what} are {listing([quoted(name) for name in names])}"

@@ -1,0 +1,80 @@
+"""The declarations of an XMD file, as far as they can be made out, for the checks to walk."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Literal
+
+from msgspec import Struct
+
+from memlint.model.finding import Fault, Pointer
+from memlint.model.syntax import Node, Span
+from memlint.parse.quoting import quoted
+from memlint.schema.model import Kind
+from memlint.schema.source import mapping_at, text_at
+
+Sort = Literal["object", "field", "relation", "role", "key"]
+
+TYPES: dict[str, Kind] = {"str": "string", "int": "integer", "float": "number", "bool": "boolean"}
+TYPE_NAMES = {kind: name for name, kind in TYPES.items()}
+SPELLINGS: dict[str, Kind] = TYPES | {"string": "string", "integer": "integer", "boolean": "boolean"}
+
+
+class Declared(Struct):
+    sort: Sort
+    name: str
+    node: Node
+    # What it says, by key.
+    entries: dict[str, Node]
+    # The object or relation that it is part of.
+    owner: Declared | None = None
+
+    @property
+    def label(self) -> str:
+        return f"{self.owner.name}.{self.name}" if self.owner else self.name
+
+    def __str__(self) -> str:
+        return f"the {self.sort} {quoted(self.label, 130)}"
+
+    def text(self, key: str) -> str | None:
+        return text_at(self.entries.get(key))
+
+    @property
+    def kind(self) -> Kind | None:
+        return SPELLINGS.get(self.text("type") or "")
+
+    @property
+    def roles(self) -> dict[str, Node]:
+        """Those of the relation that it is part of."""
+        return mapping_at(self.owner.node, "objects") if self.owner else {}
+
+    def fault(
+        self,
+        rule: str,
+        message: str,
+        hint: str | None,
+        *,
+        about: str,
+        at: Span | None = None,
+        related: Pointer | None = None,
+    ) -> Fault:
+        """On its name, unless `at` says where."""
+        subject = f"{self.sort} {self.label} {about}"
+        return Fault(at or self.node.key_span, message, hint, subject, related=related, rule=rule)
+
+
+def declarations(root: Node) -> Iterator[Declared]:
+    """Each object followed by its fields, then each relation followed by its roles and keys."""
+    for owner in _members(root, "objects", "object"):
+        yield owner
+        yield from _members(owner.node, "fields", "field", owner)
+    for owner in _members(root, "relations", "relation"):
+        yield owner
+        yield from _members(owner.node, "objects", "role", owner)
+        yield from _members(owner.node, "keys", "key", owner)
+
+
+def _members(node: Node, key: str, sort: Sort, owner: Declared | None = None) -> list[Declared]:
+    return [
+        Declared(sort, name, item, mapping_at(item), owner) for name, item in mapping_at(node, key).items()
+    ]
