@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from codecs import BOM_UTF8
+from collections.abc import Callable, Mapping
 from copy import copy
+from typing import Any, TypeVar
 
 from msgspec import Struct
 
@@ -15,6 +17,9 @@ from memlint.system.paths import parent, real, within
 from memlint.system.reading import UnreadableError, decode, digest
 from memlint.system.staging import is_vacant
 from memlint.system.writing import Change, why_unwritable, write
+
+J = TypeVar("J")
+R = TypeVar("R")
 
 
 class Declined(Struct, frozen=True):
@@ -90,6 +95,19 @@ class Draft:
             earlier = self._changes.get(path) or Change(path, read, read)
             self._changes[path] = Change(earlier.path, earlier.before, data, earlier.destination)
             self._overlay[path] = data
+
+    def edit_each(self, jobs: Mapping[str, J], edit: Callable[[J], R], result_type: Any) -> list[R]:
+        """What `edit` gives for each job, on several processors. A job changes only its key's file."""
+        from memlint.store.pool import in_parallel
+
+        def work(paths: list[str], _progress: object) -> list[tuple[R, Change | None]]:
+            return [(edit(jobs[path]), self._changes.get(path)) for path in paths]
+
+        done = in_parallel(work, list(jobs), tuple[result_type, Change | None])
+        for path, (_, change) in zip(jobs, done, strict=True):
+            if change and change != self._changes.get(path):
+                self._changes[path], self._overlay[path] = change, change.after
+        return [result for result, _ in done]
 
     def create(self, path: str, text: str) -> None:
         self._changes[path] = Change(path, None, text.encode())

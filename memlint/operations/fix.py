@@ -10,7 +10,7 @@ from memlint.findings import Selection, Verdict, judge
 from memlint.model.fix import AddFrontmatter, AddToIndex, Move, Rename, Replace
 from memlint.operations.draft import Draft
 from memlint.operations.indexing import FULL, add_entries
-from memlint.operations.mending import Attempt, mend_file
+from memlint.operations.mending import Attempt, mend_files
 from memlint.operations.relocate import Relocation, relocate
 from memlint.parse.edits import EditError
 from memlint.rules import RULES
@@ -81,8 +81,7 @@ def _attempts(plan: FixPlan, stage: int, verdicts: list[Verdict]) -> Iterator[At
         for _, of_store in groupby(verdicts, key=lambda verdict: verdict.folder):
             yield from _index(plan.draft, list(of_store))
     else:
-        for _, of_file in groupby(verdicts, key=lambda verdict: verdict.path):
-            yield from mend_file(plan.draft, list(of_file))
+        yield from mend_files(plan.draft, verdicts)
 
 
 def _relocations(verdicts: Sequence[Verdict]) -> dict[str, Relocation]:

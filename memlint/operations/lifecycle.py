@@ -66,17 +66,25 @@ def _plan(
     fields_for: Callable[[StoreView, Document], Fields],
 ) -> Retiering:
     plan = Retiering(Draft(workspace), {}, [])
-    for view, card in cards:
-        path = view.store.path_of(card)
+
+    def retier(member: tuple[StoreView, Document]) -> str | Declined:
+        view, card = member
         try:
             _check_readable(card)
             fields = fields_for(view, card)
             stored = {"tier": card.tier and card.tier.text, "relevance": card.relevance}
             if changed := {key: value for key, value in fields.items() if stored.get(key) != value}:
                 put_fields(plan.draft, view, card, changed)
-            plan.tiers[path] = str(fields["tier"])
         except EditError as error:
-            plan.declined.append(Declined(path, str(error)))
+            return Declined(view.store.path_of(card), str(error))
+        return str(fields["tier"])
+
+    by_path = {view.store.path_of(card): (view, card) for view, card in cards}
+    for path, outcome in zip(by_path, plan.draft.edit_each(by_path, retier, str | Declined), strict=True):
+        if isinstance(outcome, Declined):
+            plan.declined.append(outcome)
+        else:
+            plan.tiers[path] = outcome
     return plan
 
 

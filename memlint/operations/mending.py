@@ -2,6 +2,8 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import groupby
 
 from memlint.findings import Verdict
 from memlint.model.fix import AddFrontmatter, Quote, Relink, Replace, SetValue, Unescape
@@ -17,43 +19,51 @@ from memlint.system.paths import join, parent
 
 # A verdict that was acted on, with the reason if its fix was not made.
 Attempt = tuple[Verdict, str | None]
+# The same for one file's verdicts, by their place in its list.
+_Outcome = dict[int, str | None]
 
 
-def mend_file(draft: Draft, verdicts: Sequence[Verdict]) -> Iterator[Attempt]:
-    """Make one file's fixes. Those that overlap an earlier one are left out, to be judged again."""
+def mend_files(draft: Draft, verdicts: Sequence[Verdict]) -> Iterator[Attempt]:
+    """Make the fixes. One that overlaps an earlier one is left out, to be judged again."""
+    by_path = {path: list(of_file) for path, of_file in groupby(verdicts, key=lambda verdict: verdict.path)}
+    outcomes = draft.edit_each(by_path, partial(_mend, draft), _Outcome)
+    for of_file, outcome in zip(by_path.values(), outcomes, strict=True):
+        yield from ((of_file[at], reason) for at, reason in outcome.items())
+
+
+def _mend(draft: Draft, verdicts: Sequence[Verdict]) -> _Outcome:
     first = verdicts[0]
     try:
         text = draft.text(first.view, first.document)
     except EditError as error:
-        yield from ((verdict, str(error)) for verdict in verdicts)
-        return
+        return dict.fromkeys(range(len(verdicts)), str(error))
     frontmatter = read_frontmatter(text)
-    proposed = []
-    for verdict in verdicts:
+    outcome: _Outcome = {}
+    proposed = {}
+    for at, verdict in enumerate(verdicts):
         try:
-            proposed.append((verdict, _edits(verdict, text, frontmatter)))
+            proposed[at] = _edits(verdict, text, frontmatter)
         except EditError as error:
-            yield verdict, str(error)
+            outcome[at] = str(error)
 
-    apart = list(_apart(proposed))
     # If they fail together, one at a time shows which is to blame.
-    for batch in [apart, *([one] for one in proposed)] if len(apart) > 1 else [[one] for one in proposed]:
+    for batch in [list(_apart(proposed)), *([at] for at in proposed)]:
         try:
-            draft.put(first.path, edited(text, frontmatter, [edit for _, edits in batch for edit in edits]))
+            draft.put(first.path, edited(text, frontmatter, [edit for at in batch for edit in proposed[at]]))
         except EditError as error:
             if len(batch) == 1:
-                yield batch[0][0], str(error)
+                outcome[batch[0]] = str(error)
         else:
-            yield from ((verdict, None) for verdict, _ in batch)
-            return
+            return outcome | dict.fromkeys(batch)
+    return outcome
 
 
-def _apart(proposed: list[tuple[Verdict, list[Edit]]]) -> Iterator[tuple[Verdict, list[Edit]]]:
+def _apart(proposed: dict[int, list[Edit]]) -> Iterator[int]:
     done = 0
-    for verdict, edits in sorted(proposed, key=lambda one: min(edit.start for edit in one[1])):
+    for at, edits in sorted(proposed.items(), key=lambda one: min(edit.start for edit in one[1])):
         if all(edit.start >= done for edit in edits):
             done = max(edit.end for edit in edits)
-            yield verdict, edits
+            yield at
 
 
 def _edits(verdict: Verdict, text: str, frontmatter: Frontmatter | None) -> list[Edit]:

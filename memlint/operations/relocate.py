@@ -8,7 +8,7 @@ from memlint.analysis.view import StoreView
 from memlint.model.document import Document
 from memlint.operations.draft import Draft
 from memlint.operations.fields import put_fields
-from memlint.operations.references import References
+from memlint.operations.references import follow_references
 from memlint.parse.edits import EditError
 from memlint.parse.names import nfc
 from memlint.parse.quoting import quoted
@@ -43,7 +43,7 @@ def relocate(draft: Draft, wanted: Mapping[str, Relocation]) -> tuple[Draft, dic
                 refused[path] = str(error)
         if not moved:
             return draft, refused
-        failed = dict(_strays(trial.workspace, wanted, moved)) or _unfollowable(before, trial, moved)
+        failed = dict(_strays(trial.workspace, wanted, moved)) or follow_references(before, trial, moved)
         if not failed:
             trial.together = True
             return trial, refused
@@ -90,14 +90,6 @@ def _strays(
             yield path, f"as {shown(destination)} it would be no part of its store"
         elif arrived.role != wanted[path].document.role:
             yield path, f"as {shown(destination)} it would be another kind of file"
-
-
-def _unfollowable(before: Workspace, trial: Draft, moved: Mapping[str, str]) -> dict[str, str]:
-    return {
-        path: f"a reference cannot follow: {obstacle.reason}"
-        for obstacle in References(before, trial, moved).follow()
-        for path in obstacle.involved & moved.keys() or moved
-    }
 
 
 def _symlinked(workspace: Workspace) -> Iterator[str]:

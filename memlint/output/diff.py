@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from difflib import unified_diff
+from operator import attrgetter
 
 from memlint.parse.secrets import mask
 from memlint.system.paths import shown
@@ -10,7 +11,7 @@ from memlint.system.writing import Change
 
 
 def render(changes: Iterable[Change]) -> str:
-    return "".join(line for change in changes for line in _file_diff(change))
+    return "".join(line for change in sorted(changes, key=attrgetter("path")) for line in _file_diff(change))
 
 
 def _file_diff(change: Change) -> Iterator[str]:

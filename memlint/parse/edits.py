@@ -97,6 +97,8 @@ def _compare(old: Node, new: Node, key: str, text: str, edits: Sequence[Edit]) -
 def _compare_mappings(old: dict[str, Node], new: dict[str, Node], text: str, edits: Sequence[Edit]) -> None:
     added = {edit.adds: edit for edit in edits if edit.adds}
     for key, node in old.items():
+        if type(node.value) is str and key in new and node.value == new[key].value:
+            continue
         if key in added and key in new and added[key].means == new[key].value:
             continue  # its own value now, where it had one through `<<`
         renamed = key if key in new else next((e.adds for e in edits if e.touches(node.key_span)), None)

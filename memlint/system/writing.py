@@ -1,7 +1,7 @@
 """Changing users' files so that each is wholly old or wholly new, whatever goes wrong."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from stat import S_ISLNK, S_IWUSR
 
 from msgspec import Struct
@@ -11,6 +11,9 @@ from memlint.system import journal
 from memlint.system.paths import parent, real, shown, within
 from memlint.system.reading import digest
 from memlint.system.staging import Step, discard, is_vacant, stage, sweep
+
+_MANY_FILES = 200
+_THREADS = 8
 
 
 class Change(Struct, frozen=True, gc=False):
@@ -143,21 +146,38 @@ def _record(store: str, steps: list[Step]) -> None:
 
 def _commit(steps: list[Step], *, keep_staged: bool) -> None:
     try:
-        for step in steps:
-            if step.rewrites:
-                os.replace(step.staged, step.path)
+        _replace_all([step for step in steps if step.rewrites])
         for step in steps:
             if step.destination:
-                os.rename(step.path, step.destination)
-    except BaseException as error:
-        if not keep_staged:
-            for unfinished in steps:
-                discard(unfinished)
-        if isinstance(error, OSError):
-            raise MemlintError(
-                f"{shown(step.path)} cannot be written: {error.strerror}; run the command again to finish"
-            ) from None
+                _rename(os.rename, step.path, step.destination)
+    except BaseException:
+        for step in () if keep_staged else steps:
+            discard(step)
         raise
+
+
+def _replace_all(steps: list[Step]) -> None:
+    """A rename over a file waits for the disk, so many take half the time side by side."""
+
+    def replace(share: list[Step]) -> None:
+        for step in share:
+            _rename(os.replace, step.staged, step.path)
+
+    if len(steps) < _MANY_FILES:
+        replace(steps)
+        return
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(_THREADS) as pool:
+        list(pool.map(replace, (steps[share::_THREADS] for share in range(_THREADS))))
+
+
+def _rename(rename: Callable[[str, str], None], source: str, destination: str) -> None:
+    try:
+        rename(source, destination)
+    except OSError as error:
+        problem = f"{shown(destination)} cannot be written: {error.strerror}"
+        raise MemlintError(f"{problem}; run the command again to finish") from None
 
 
 def _refused(path: str, reason: str) -> MemlintError:
