@@ -28,8 +28,8 @@ def _schema(old: str = "", new: str = "") -> Example:
     return {"schema.yml": _SCHEMA.replace(old, new)}
 
 
-def _with_field(field: str) -> Example:
-    return _schema(_NAME, f"{_NAME}\n      {field}")
+def _with_field(name: str, spec: str = "type: str", description: str = "Where they live") -> Example:
+    return _schema(_NAME, f"{_NAME}\n      {name}: {{{spec}, description: {description}}}")
 
 
 def _customers(*records: str) -> Example:
@@ -62,8 +62,8 @@ declare(
     characters. None may start with `xmemory_`, and no object or relation may be called `instance_config`.
     """,
     severities={"xmd": ERROR},
-    bad=_with_field("home-town: {type: str}"),
-    good=_with_field("home_town: {type: str}"),
+    bad=_with_field("home-town"),
+    good=_with_field("home_town"),
 )
 declare(
     "xmd-value",
@@ -73,8 +73,8 @@ declare(
     default is one of the members. An int may stand for a float as a default.
     """,
     severities={"xmd": ERROR},
-    bad=_with_field('tier: {type: int, enum: [1, "2"]}'),
-    good=_with_field("tier: {type: int, enum: [1, 2]}"),
+    bad=_with_field("tier", 'type: int, enum: [1, "2"]', "2 if they pay yearly"),
+    good=_with_field("tier", "type: int, enum: [1, 2]", "2 if they pay yearly"),
 )
 declare(
     "xmd-reference",
@@ -106,8 +106,8 @@ declare(
     every record is given.
     """,
     severities={"xmd": WARNING},
-    bad=_with_field("Name: {type: str}"),
-    good=_with_field("nickname: {type: str}"),
+    bad=_with_field("Name", description="What friends call them"),
+    good=_with_field("nickname", description="What friends call them"),
 )
 declare(
     "xmd-unknown-key",
@@ -116,8 +116,8 @@ declare(
     It is accepted and has no effect, so a misspelt `required` or `primary_key` goes unnoticed.
     """,
     severities={"xmd": WARNING},
-    bad=_with_field("town: {type: str, requierd: true}"),
-    good=_with_field("town: {type: str, required: true}"),
+    bad=_with_field("town", "type: str, requierd: true"),
+    good=_with_field("town", "type: str, required: true"),
 )
 declare(
     "xmd-style",
@@ -128,8 +128,8 @@ declare(
     identifier. List nothing twice, and quote a `yes` or `no` that is text.
     """,
     severities={"xmd": INFO},
-    bad=_with_field("homeTown: {type: str}"),
-    good=_with_field("home_town: {type: str}"),
+    bad=_with_field("homeTown"),
+    good=_with_field("home_town"),
 )
 declare(
     "xmd-weak-description",

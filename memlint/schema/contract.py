@@ -1,11 +1,9 @@
 """Holding one memory to one entity: its frontmatter, its observations, and the relations it must have."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 from msgspec.structs import replace
 
@@ -14,13 +12,12 @@ from memlint.model.document import Document, Observation
 from memlint.model.finding import Fault, Severity
 from memlint.model.syntax import WHOLE_FILE, Node, Span
 from memlint.parse.quoting import quoted
+from memlint.schema.messages import describe, dotted
 from memlint.schema.model import Entity, Field
 from memlint.schema.source import spot
+from memlint.schema.validator import JsonSchema, Validator, Violation
 from memlint.schema.values import reader_for
-from memlint.schema.writers.json_schema import JsonSchema, entity_schema, value_schema
-
-if TYPE_CHECKING:
-    from memlint.schema.validator import Violation
+from memlint.schema.writers.json_schema import entity_schema, value_schema
 
 # Where a memory states the entity's fields. In the body they are observations and relations.
 Where = Literal["frontmatter", "body", "either"]
@@ -31,9 +28,6 @@ _DIALECT_RULES = ("missing-field", "invalid-field", "missing-frontmatter")
 
 class _Check:
     def __init__(self, schema: JsonSchema) -> None:
-        # A schema of free text needs no validator, and most schema notes are that.
-        from memlint.schema.validator import Validator
-
         self.read = reader_for(schema)
         self.validator = Validator(schema)
 
@@ -156,7 +150,6 @@ class Contract:
         content = observation.content
         if check.validator.is_valid(check.read(Node(content, 0, 0))):
             return
-        from memlint.schema.messages import describe
 
         # Tags stay in an observation's content, and are no part of its value.
         untagged = re.sub(r"(?: #[^\s#]+){1,20}$", "", content)
@@ -165,8 +158,6 @@ class Contract:
             yield self.fault(observation.span, message, hint, f"{observation.category} {untagged[:60]}")
 
     def _frontmatter_fault(self, document: Document, violation: Violation) -> Fault:
-        from memlint.schema.messages import describe, dotted
-
         path = violation.path
         message, hint = describe(violation, None if path else "the frontmatter")
         key = str(path[0]) if path else None

@@ -70,10 +70,11 @@ def _enum_details(old: tuple[Any, ...] | None, new: tuple[Any, ...] | None) -> D
 
 def _keyword_details(old: dict[str, Any], new: dict[str, Any]) -> Details:
     for keyword in old | new:
+        impact: Impact = "safe" if keyword in ("description", "default") else "breaking"
         if keyword not in old or keyword not in new:
-            yield "breaking", f"{quoted(keyword)} was {'added' if keyword in new else 'removed'}"
+            yield impact, f"{quoted(keyword)} was {'added' if keyword in new else 'removed'}"
         elif old[keyword] != new[keyword]:
-            yield "breaking", f"{quoted(keyword)} changed"
+            yield impact, f"{quoted(keyword)} changed"
 
 
 def relation_details(old: Relation, new: Relation) -> Details:

@@ -8,6 +8,7 @@ from memlint.model.syntax import Node
 from memlint.parse.yaml_tree import MAX_DEPTH, RepeatedKey, YamlError, YamlTree
 
 _TOKEN = r'"[^"\\]*(?:\\.[^"\\]*)*"|[\[\]{}]|[^\s,:\[\]{}]+'
+# It may also match after an escaped backslash, which `json_tree` tells apart.
 _LONE_SURROGATE = r"\\u[dD](?:[89abAB]..(?!\\u[dD][c-fC-F])|[c-fC-F](?<![^\\]\\u[dD][89abAB]..\\u..))"
 
 

@@ -11,7 +11,7 @@ from memlint.model.syntax import WHOLE_FILE, Node
 from memlint.parse.fences import Fences, find_fences
 from memlint.parse.names import fold
 from memlint.parse.quoting import quoted
-from memlint.parse.secrets import mask
+from memlint.parse.source import source_text
 from memlint.parse.yaml_tree import YamlError, YamlTree
 from memlint.schema.messages import dotted, found_text
 from memlint.schema.model import Entity, Schema
@@ -45,7 +45,7 @@ _JSON_SCHEMA_KEYS = {"properties", "required", "allOf", "anyOf", "oneOf", "not",
 @lru_cache(maxsize=32)
 def read_schema(file: SchemaFile) -> Schema:
     """Raises `MemlintError`, with the place of each fault."""
-    text = mask(file.text)
+    text = source_text(file.text.encode())[0]
     try:
         return _read(os.path.basename(file.path), text)
     except FaultySchemaError as error:
@@ -62,10 +62,10 @@ def _read(file_name: str, text: str) -> Schema:
     root = _root(parse_schema_text(text, as_json=is_json(file_name, text)))
     entries = mapping_at(root)
     name = pascal_case(file_name.partition(".")[0]) or "Memory"
-    if _is_json_schema(entries):
-        return _json_schema(root, name)
     if "xmd_version" in entries or _is_xmd(entries):
         return read_xmd(root)
+    if _is_json_schema(entries):
+        return _json_schema(root, name)
     if mapping_at(root, "schema") or text_at(entries.get("type")) == "schema":
         return Schema("picoschema", (read_schema_note(entries, name),), universal="entity" not in entries)
     return Schema("picoschema", (Entity(name, read_fields(root)),), universal=True)
@@ -103,7 +103,7 @@ def _schema_notes(text: str, fences: Fences | None) -> tuple[Entity, ...]:
         try:
             root = _root(parse_large_yaml(text[fences.start : fences.end], fences.start))
         except YamlError as error:
-            raise FaultySchemaError(syntax_fault(error)) from None
+            raise FaultySchemaError(syntax_fault(error, text)) from None
         entity = read_schema_note(mapping_at(root))
         if entities.setdefault(fold(entity.name), entity) is not entity:
             message = f"the entity {quoted(entity.name)} is declared twice"

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
+from msgspec.structs import replace
+
 from memlint.analysis.suggest import Suggester
 from memlint.model.finding import Fault, Pointer
 from memlint.parse.quoting import listing, quoted
@@ -56,7 +58,8 @@ class _Records:
 
     def _document(self, document: Any) -> Iterator[Fault]:
         # Each record is judged alone, so that only those at fault go to the slower, explaining validator.
-        yield from self._violations(Validator(records_schema(self._schema)), _emptied(document), ())
+        outline = replace(self._schema, entities=tuple(Entity(one.name, ()) for one in self._schema.entities))
+        yield from self._violations(Validator(records_schema(outline)), _emptied(document), ())
         for entity in self._schema.entities:
             validator = Validator(self._schema.written or record_schema(entity))
             yield from self._records(entity, validator, _listed(document, "objects", entity.name))

@@ -41,7 +41,7 @@ def read_records(text: str, *, as_json: bool) -> RecordsFile:
         value, doubtful = json_value(text)
         return _Parsed(json_tree(text)) if doubtful else _Skimmed(text, value)
     except YamlError as error:
-        raise FaultySchemaError(syntax_fault(error, as_json=as_json)) from None
+        raise FaultySchemaError(syntax_fault(error, text, as_json=as_json)) from None
 
 
 class _Parsed:

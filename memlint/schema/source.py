@@ -13,6 +13,21 @@ from memlint.schema.json_tree import json_tree, json_value
 from memlint.system.paths import shown
 
 _MOST_LISTED = 50
+_FENCED = (r"\0```", "remove the Markdown code fence around it")
+_YAML_CAUSES = (
+    _FENCED,
+    (r"\0\t", "indent with spaces, not tabs"),
+    (r":\xa0[^\0]*\0", "a no-break space follows a colon: type a plain one"),
+    (r"\]\0,", 'put quotes around an enum that has a description: `"[a, b], text"`'),
+    (r": .*\0:", "put quotes around a value that holds `: `"),
+)
+_JSON_CAUSES = (
+    _FENCED,
+    (r"\A\s*\0\Z", "the file is empty"),
+    (r",\s*\0[\]}]|\0,\s*[\]}]", "remove the comma before the closing bracket"),
+    (r"\0(?://|/\*|#)", "JSON has no comments"),
+    (r"\0\s*\Z", "the file ends early"),
+)
 
 
 class FaultySchemaError(Exception):
@@ -36,7 +51,7 @@ def parse_schema_text(text: str, *, as_json: bool = False) -> YamlTree:
         json_value(text)
         return json_tree(text)
     except YamlError as error:
-        raise FaultySchemaError(syntax_fault(error, as_json=as_json)) from None
+        raise FaultySchemaError(syntax_fault(error, text, as_json=as_json)) from None
 
 
 def parse_large_yaml(text: str, offset: int = 0) -> YamlTree:
@@ -44,10 +59,12 @@ def parse_large_yaml(text: str, offset: int = 0) -> YamlTree:
     return parse_yaml(text, offset, max(MAX_VALUES, len(text)))
 
 
-def syntax_fault(error: YamlError, *, as_json: bool = False) -> Fault:
+def syntax_fault(error: YamlError, text: str, *, as_json: bool = False) -> Fault:
     message = f"invalid {'JSON' if as_json else 'YAML'}: {error.message}"
-    unquoted = error.message.startswith("mapping values are not allowed")
-    hint = "put quotes around a value that holds `: `" if unquoted else None
+    before, after = text[max(error.offset - 200, 0) : error.offset], text[error.offset : error.offset + 200]
+    causes = _JSON_CAUSES if as_json else _YAML_CAUSES
+    # A NUL marks where the parser stopped.
+    hint = next((hint for cue, hint in causes if re.search(cue, f"{before}\0{after}")), None)
     return Fault((error.offset, error.offset + 1), message, hint, subject="syntax")
 
 

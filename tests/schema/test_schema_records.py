@@ -99,9 +99,12 @@ def test_secrets_are_compared_as_they_are_and_shown_masked(repo):
         ('{"objects": "\\ud83d"}', "r.json:1:13: invalid JSON: an escape"),
         ("[" * 100 + "]" * 100, "limit of 64 levels"),
         ("[" * 100_000, "limit of 64 levels"),
-        ("", "r.json:1:1: invalid JSON"),
+        ("", "the file is empty"),
+        ('```json\n{"objects": {}}\n```', "code fence"),
+        ('{"objects": {},\n}', "remove the comma"),
+        ('{"objects": {', "ends early"),
     ],
-    ids=range(6),
+    ids=range(9),
 )
 def test_records_that_cannot_be_read_are_refused(repo, text, expected):
     done = repo.write({"s.yml": LIBRARY, "r.json": text}).run("schema", "validate", "s.yml", "r.json")

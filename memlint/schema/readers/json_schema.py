@@ -85,7 +85,7 @@ class EntityReader:
             del rest["type"]
             fields = self._members(rest, through)
             return replace(field, kind="object", fields=fields, keywords=rest)
-        if rest.get("type") == "string" and isinstance(rest.get("x-entity"), str):
+        if rest.get("type") == "string" and isinstance(rest.get("x-entity"), str) and rest["x-entity"]:
             del rest["type"]
             target = rest.pop("x-entity")
             return replace(field, kind="reference", target=target, keywords=rest)

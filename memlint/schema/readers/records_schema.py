@@ -13,6 +13,7 @@ from memlint.schema.source import FaultySchemaError, place
 from memlint.schema.validator import JsonSchema, Path
 from memlint.schema.writers.json_schema import HANDLE, RECORDS_MARK, records_schema, role_description
 
+_ACTIONS = (None, "nullify", "cascade")
 _HINT = f"edit the schemas of objects only, or remove `{RECORDS_MARK}` to have the file validated as written"
 
 
@@ -62,10 +63,8 @@ def _relation(name: str, row: JsonSchema, objects: JsonSchema) -> Relation:
     keys = {
         key: tuple(roles[role].name for role in members) for key, members in row.get("x-keys", {}).items()
     }
-    if len(roles) < 2 or any(
-        role.entity not in objects or role.on_delete not in (None, "nullify", "cascade")
-        for role in roles.values()
-    ):
+    linked = all(role.entity in objects and role.on_delete in _ACTIONS for role in roles.values())
+    if len(roles) < 2 or not linked or not all(keys.values()):
         raise KeyError(name)
     return Relation(name, tuple(roles.values()), row.get("description"), keys)
 

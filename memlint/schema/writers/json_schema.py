@@ -2,15 +2,13 @@
 
 import json
 from collections.abc import Iterable
-from typing import Any
 
 import msgspec
 
 from memlint.schema.model import Entity, Field, Relation, Role, Schema
+from memlint.schema.validator import JsonSchema
 from memlint.schema.writers.escapes import escape_unprintable
 from memlint.schema.writers.losses import Losses
-
-JsonSchema = dict[str, Any]
 
 DRAFT = "https://json-schema.org/draft/2020-12/schema"
 RECORDS_MARK = "x-records"

@@ -116,7 +116,7 @@ def _shares_its_type(role: Declared) -> bool:
 
 
 def _only_repeats(text: str, label: str) -> bool:
-    return text.isascii() and len(text) < 120 and set(words(text)) <= _FILLER.union(words(label))
+    return text.isascii() and text.count(" ") < 8 and set(words(text)) <= _FILLER.union(words(label))
 
 
 def _mentions(text: str, member: str) -> bool:
