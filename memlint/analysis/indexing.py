@@ -37,11 +37,11 @@ def _unmentioned(memories: list[Document], index: Index) -> list[Document]:
     text = nfc(index.text)
     code = {nfc(span) for span in index.code_spans}
     # Whatever ends in `.md`, cut at each place where a file's name could start.
-    mentions = {
+    mentions = {nfc(memory.stem) for memory in memories}.intersection(
         before[start.start() :]
         for before in (piece[-255:].rpartition("\n")[2] for piece in re.split(r"(?i)\.md(?!\w)", text)[:-1])
         for start in re.finditer(r"(?<![A-Za-z0-9_.-])", before)
-    }
+    )
     return [
         memory
         for memory in memories

@@ -54,12 +54,8 @@ class Resolver:
             return self._file(folder, link.target.removesuffix(".md") + ".md")
         found = self.named(link.target)
         if found.candidates and found.store is self.store:
-            beside = [
-                other
-                for other in found.candidates
-                if other.path == posixpath.join(folder, f"{link.target}.md")
-            ]
-            return self._at(beside[0]) if beside else found
+            beside = self.lookups.by_path.get(nfc(posixpath.join(folder, f"{link.target}.md")))
+            return self._at(beside) if beside else found
         return found
 
     def named(self, target: str) -> Resolution:

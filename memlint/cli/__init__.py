@@ -89,11 +89,18 @@ def run(arguments: Sequence[str]) -> int:
 
 
 def main() -> NoReturn:
+    # Links are UTF-8 whatever the locale, so file names must be read that way, which only start-up can set.
+    if sys.getfilesystemencoding() != "utf-8" and "utf8" not in sys._xoptions:
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     # A run makes many objects and frees few, so neither collecting nor freeing them is worth the time.
     gc.disable()
+    # A stream that the caller has closed is None.
+    sys.stdin, sys.stdout, sys.stderr = (
+        stream or open(os.devnull, "r+")  # noqa: SIM115
+        for stream in (sys.stdin, sys.stdout, sys.stderr)
+    )
     for stream in (sys.stdout, sys.stderr):
-        if stream:
-            stream.reconfigure(encoding="utf-8", errors="replace", newline="")  # type: ignore[union-attr]
+        stream.reconfigure(encoding="utf-8", errors="replace", newline="")  # type: ignore[union-attr]
     try:
         status = run(sys.argv[1:])
     except KeyboardInterrupt:
@@ -106,6 +113,6 @@ def main() -> NoReturn:
         )
         status = _COULD_NOT_CHECK
     for stream in (sys.stdout, sys.stderr):
-        with suppress(OSError, AttributeError):
+        with suppress(OSError):
             stream.flush()
     os._exit(status)

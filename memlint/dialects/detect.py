@@ -33,9 +33,9 @@ def glance(text: str) -> int:
         return 0
     lines = key_lines(text, fences)
     # A key whose line is indented is taken to be under `metadata`, if that is there.
-    nested = [key for key, value in lines.items() if text[text.rfind("\n", 0, value.start) + 1] in " \t"]
+    nested = {key for key, value in lines.items() if text[text.rfind("\n", 0, value.start) + 1] in " \t"}
     top = tuple(key for key in lines if key not in nested)
-    return traits_of(top, tuple(nested) if "metadata" in lines else ())
+    return traits_of(top, tuple(sorted(nested)) if "metadata" in lines else ())
 
 
 def detect(traits: Iterable[int], *, has_registry: bool, under_claude: bool) -> DialectName:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -23,9 +24,9 @@ def _describe(file: MemoryFile) -> None:
     document.supersedes = file.texts_of("supersedes")
     document.dates = file.dates_of("last-verified", "created", "modified")
     if "staleness-days" in file.values:
-        document.staleness_days = (
-            INVALID_DAYS if "staleness-days" in file.violations else file.values["staleness-days"]
-        )
+        # To JSON Schema `14.0` and `1e30` are whole numbers. The cache holds 64 bits.
+        days = file.valid("staleness-days")
+        document.staleness_days = INVALID_DAYS if days is None else min(int(days), sys.maxsize)
     if file.valid("version"):
         document.version = file.text_of("version")
 

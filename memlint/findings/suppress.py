@@ -1,5 +1,6 @@
 """Applying a document's suppressions: the one place that does, after all rules."""
 
+import sys
 from bisect import bisect_left
 from collections.abc import Iterator
 
@@ -12,6 +13,7 @@ from memlint.rules import RULES
 from memlint.store.config import unknown
 
 _UNUSED = "unused-suppression"
+_EVERYWHERE = (0, sys.maxsize)
 
 
 def suppress(document: Document, faults: list[Fault], levels: Levels) -> list[Fault]:
@@ -25,26 +27,21 @@ def suppress(document: Document, faults: list[Fault], levels: Levels) -> list[Fa
 
 def _apply(suppressions: list[Suppression], faults: list[Fault]) -> tuple[list[Fault], set[int]]:
     """The faults that are left, and where the names of the rules that silenced one start."""
-    faults = sorted(faults, key=lambda fault: fault.span[0])
-    present = {fault.rule for fault in faults}
-    whole_file: set[str] = set()
-    silenced: set[int] = set()
+    starts: dict[str, list[int]] = {}
+    for fault in sorted(faults, key=lambda fault: fault.span[0]):
+        starts.setdefault(fault.rule, []).append(fault.span[0])
+    # By rule, the runs of `starts` that are covered. Many comments on one line give the same run.
+    covered: set[tuple[str, int, int]] = set()
     used: set[int] = set()
     for suppression in suppressions:
-        for rule in (rule for rule in suppression.rules if rule.text in present):
-            if suppression.covers is None:
-                whole_file.add(rule.text)
+        for rule in suppression.rules:
+            own = starts.get(rule.text, [])
+            first, last = (bisect_left(own, at) for at in suppression.covers or _EVERYWHERE)
+            if first < last:
+                covered.add((rule.text, first, last))
                 used.add(rule.start)
-                continue
-            first, last = (
-                bisect_left(faults, at, key=lambda fault: fault.span[0]) for at in suppression.covers
-            )
-            if covered := [at for at in range(first, last) if faults[at].rule == rule.text]:
-                silenced.update(covered)
-                used.add(rule.start)
-    return [
-        fault for at, fault in enumerate(faults) if at not in silenced and fault.rule not in whole_file
-    ], used
+    silenced = {(rule, start) for rule, first, last in covered for start in starts[rule][first:last]}
+    return [fault for fault in faults if (fault.rule, fault.span[0]) not in silenced], used
 
 
 def _idle(document: Document, suppression: Suppression, used: set[int], levels: Levels) -> Iterator[Fault]:
@@ -54,11 +51,11 @@ def _idle(document: Document, suppression: Suppression, used: set[int], levels: 
         yield Fault(
             suppression.extent, "this comment names no rule, so it silences nothing", help, rule=_UNUSED
         )
-    idle = [rule for rule in rules if rule.start not in used and _ran(document, rule, levels)]
+    idle = {rule.start for rule in rules if rule.start not in used and _ran(document, rule, levels)}
     for at, rule in enumerate(rules):
         if rule.text not in RULES:
             yield Fault(rule.span, unknown("rule", rule.text, RULES), subject=rule.text, rule=_UNUSED)
-        elif rule in idle:
+        elif rule.start in idle:
             if len(idle) == len(rules):
                 extent = suppression.extent
             else:

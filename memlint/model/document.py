@@ -122,5 +122,7 @@ class Document(Struct, array_like=True, gc=False):
 
     @property
     def label(self) -> str:
-        """What to call it in a message."""
-        return self.name.text if self.name else self.stem
+        """What to call it in a message. The bytes of a file's name need not be UTF-8."""
+        if self.name:
+            return self.name.text
+        return self.stem.encode(errors="surrogateescape").decode(errors="replace")

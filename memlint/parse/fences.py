@@ -38,7 +38,10 @@ def without_comment(value: str) -> str:
 
 def key_lines(text: str, fences: Fences) -> dict[str, Text]:
     """Whatever looks like `key: value`, at any depth: the best guess where YAML is not parsed."""
-    end = fences.end if fences.closed else text.find("\n\n", fences.start) % (len(text) + 1)
+    end = fences.end
+    if not fences.closed:
+        blank = re.compile(r"\n\r?\n").search(text, fences.start)
+        end = blank.start() if blank else len(text)
     lines = re.compile(r"""^[ \t]*+([\w-]++):[ \t]*+["']?([^\r\n"']*)""", re.MULTILINE)
     found: dict[str, Text] = {}
     for line in lines.finditer(text, fences.start, end):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -12,6 +11,7 @@ from msgspec import Struct
 from memlint.model.document import Link
 from memlint.model.syntax import Span
 from memlint.parse.links import is_markdown, local_path, wiki_target
+from memlint.parse.source import holds
 from memlint.parse.units import Event, Unit, watch_units
 
 # Tables stay off: a table would cut `[[name|label]]` in two at the bar.
@@ -29,7 +29,7 @@ class Markdown(Struct, gc=False):
     units: list[Unit]
 
     def in_code(self, offset: int) -> bool:
-        return _holds(self.code_blocks, offset) or _holds(self.code_spans, offset)
+        return holds(self.code_blocks, offset) or holds(self.code_spans, offset)
 
 
 def read_markdown(text: str, start: int = 0, *, with_units: bool = False) -> Markdown:
@@ -97,8 +97,3 @@ def _character_offsets(body: str, start: int) -> Callable[[int], int]:
         return character
 
     return offset
-
-
-def _holds(spans: list[Span], offset: int) -> bool:
-    before = bisect_right(spans, offset, key=lambda span: span[0])
-    return before > 0 and offset < spans[before - 1][1]

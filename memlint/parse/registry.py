@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from memlint.parse.fences import find_fences
 
 _ITEM = r"[ \t]*(?:[-*+]|[0-9]+[.)])[ \t]+(?:\[[ xX]\][ \t]+)?(\S.*)"
-_HEADER_RULE = r"[ \t]*\|?[ \t]*:?-+:?[ \t]*\|[-:| \t]*"
+_HEADER_RULE = r"[ \t]*+\|?[ \t]*+:?-++:?[ \t]*+\|[-:| \t]*"
 _MARKED = r"[*_]*`([^`]+)`|\*\*(.+?)\*\*|__(.+?)__|\*([^*]+)\*|\[\[?([^\]|]+)|\"([^\"]+)\""
 _DESCRIPTION = r"[:：](?:\s|$)|：|\s[-=#→]+>?\s|[—–]|\s?[(（]|\t|\s\s"
 
@@ -14,11 +15,11 @@ _DESCRIPTION = r"[:：](?:\s|$)|：|\s[-=#→]+>?\s|[—–]|\s?[(（]|\t|\s\s"
 def read_registry(text: str) -> tuple[str, ...]:
     """Reads lines, not Markdown: a blank row would end a table, and lose the values after it."""
     fences = find_fences(text)
-    body = text[fences.body_start :] if fences and fences.closed else text
+    body = (text[fences.body_start :] if fences and fences.closed else text).replace("\xa0", " ")
     lines = list(_outside_code(re.sub(r"(?s)<!--.*?(?:-->|\Z)", "", body).splitlines()))
     terms = []
     in_table = False
-    for line, following in zip(lines, [*lines[1:], ""], strict=True):
+    for line, following in pairwise([*lines, ""]):
         if re.fullmatch(_HEADER_RULE, line) or ("|" in line and re.fullmatch(_HEADER_RULE, following)):
             in_table = True
         elif item := re.fullmatch(_ITEM, line):

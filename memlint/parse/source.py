@@ -1,5 +1,7 @@
 """From a file's bytes to the text that offsets count in, and from an offset to a line."""
 
+from bisect import bisect_right
+
 from memlint.model.syntax import Span
 from memlint.parse.secrets import Secret, find_secrets, masked
 from memlint.system.reading import decode
@@ -7,16 +9,25 @@ from memlint.system.reading import decode
 
 def source_text(data: bytes) -> tuple[str, list[Secret]]:
     """The text with its secrets masked, so that nothing made from it can leak one."""
-    text = decode(data)
-    if "\n" not in text:
-        text = text.replace("\r", "\n")
+    text = with_line_feeds(decode(data))
     secrets = find_secrets(text)
     return masked(text, secrets) if secrets else text, secrets
+
+
+def with_line_feeds(text: str) -> str:
+    """Text whose lines end in a lone CR, with LF in its place."""
+    return text if "\n" in text else text.replace("\r", "\n")
 
 
 def line_at(text: str, offset: int) -> Span:
     """The line that holds `offset`, with its line end."""
     return text.rfind("\n", 0, offset) + 1, text.find("\n", offset) + 1 or len(text)
+
+
+def holds(spans: list[Span], offset: int) -> bool:
+    """Whether `offset` is in one of `spans`, which are in order and do not overlap."""
+    before = bisect_right(spans, offset, key=lambda span: span[0])
+    return before > 0 and offset < spans[before - 1][1]
 
 
 def rest_of_line(text: str, offset: int) -> Span:

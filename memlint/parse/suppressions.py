@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from memlint.model.document import Suppression
 from memlint.model.syntax import Node, Span, Text
 from memlint.parse.grammar import terminal
-from memlint.parse.source import line_at
+from memlint.parse.source import holds, line_at
 
 if TYPE_CHECKING:
     from memlint.parse.frontmatter import Frontmatter
@@ -18,28 +18,39 @@ if TYPE_CHECKING:
 def read_suppressions(text: str, frontmatter: Frontmatter | None, markdown: Markdown) -> list[Suppression]:
     comments: list[re.Match[str]] = []
     if frontmatter:
-        values = _quoted_values(frontmatter.root) if frontmatter.root else []
-        hashes = re.compile(r"(?<!\S)#[ \t]*(?=(memlint:[^\r\n]*))").finditer(
+        values = sorted(_literal_values(text, frontmatter.root)) if frontmatter.root else []
+        hashes = re.compile(r"(?<!\S)#[ \t]*(?=(memlint:[^\r\n]{0,1000}))").finditer(
             text, frontmatter.start, frontmatter.end
         )
-        comments += [
-            found for found in hashes if not any(start <= found.start() < end for start, end in values)
-        ]
+        comments += [found for found in hashes if not holds(values, found.start())]
     tags = re.compile(r"<!--\s*+(memlint:(?:(?!<!--).){0,1000}?)-->", re.DOTALL)
     body = tags.finditer(text, frontmatter.body_start if frontmatter else 0)
     comments += [found for found in body if not markdown.in_code(found.start())]
-    return [suppression for comment in comments if (suppression := _suppression(text, comment))]
+
+    suppressions = []
+    lines = (0, 0)
+    for comment in comments:
+        start, end = comment.start(), max(comment.end(), comment.end(1))
+        # Looking for the ends of one long line again for each comment on it would take quadratic time.
+        if end >= lines[1]:
+            lines = line_at(text, start)[0], line_at(text, end)[1]
+        if suppression := _suppression(text, comment, (start, end), lines):
+            suppressions.append(suppression)
+    return suppressions
 
 
-def _quoted_values(node: Node) -> list[Span]:
-    """The values inside which a `#` is text."""
+def _literal_values(text: str, node: Node) -> list[Span]:
+    """Where a `#` is text: in quotes, and below the first line of a block scalar."""
     if isinstance(node.value, dict | list):
         items = node.value.values() if isinstance(node.value, dict) else node.value
-        return [span for item in items for span in _quoted_values(item)]
-    return [node.span] if node.style in ("'", '"') else []
+        return [span for item in items for span in _literal_values(text, item)]
+    if node.style in ("|", ">"):
+        return [(min(line_at(text, node.start)[1], node.end), node.end)]
+    return [node.span] if node.style else []
 
 
-def _suppression(text: str, comment: re.Match[str]) -> Suppression | None:
+def _suppression(text: str, comment: re.Match[str], span: Span, lines: Span) -> Suppression | None:
+    """`lines` are those that the comment stands on."""
     directive = terminal("suppression", "DIRECTIVE").match(text, *comment.span(1))
     if directive is None:
         return None
@@ -47,13 +58,15 @@ def _suppression(text: str, comment: re.Match[str]) -> Suppression | None:
     names = terminal("suppression", "RULE").finditer(text, *listed.span()) if listed else ()
     rules = [Text(name[0].lower(), *name.span()) for name in names]
 
-    start, end = comment.start(), max(comment.end(), comment.end(1))
-    line_start, line_end = line_at(text, start)[0], line_at(text, end)[1]
-    before = text[line_start:start].rstrip()
-    if before or text[end:line_end].strip():
-        covers, extent = (line_start, line_end), (line_start + len(before) if before else start, end)
+    start, end = span
+    while start > lines[0] and text[start - 1].isspace():
+        start -= 1
+    if start > lines[0]:
+        covers, extent = lines, (start, end)
+    elif re.compile(r"\S").search(text, end, lines[1]):
+        covers, extent = lines, span
     else:
-        covers, extent = (line_start, _end_of_next(text, line_end)), (line_start, line_end)
+        covers, extent = (lines[0], _end_of_next(text, lines[1])), lines
     return Suppression(rules, None if directive[0].lower().endswith("-file") else covers, extent)
 
 

@@ -172,19 +172,21 @@ def superseded_dependency(view: StoreView) -> StoreFaults:
     from the new one.
     """
     successors = view.dependencies.successors
+    if not successors:
+        return
+    edges = {(one.source.path, one.target.path) for one in view.dependencies.depends_on if one.target}
     looped = {member for knot in view.dependencies.succession_cycles for member in knot.members}
-    for reference in view.dependencies.depends_on if successors else ():
+    for reference in view.dependencies.depends_on:
         if (claims := successors.get(reference.name)) and claims[0].source.path not in looped:
-            yield reference.source, _superseded(view, reference, claims)
+            yield reference.source, _superseded(reference, claims, edges)
 
 
-def _superseded(view: StoreView, reference: Reference, claims: list[Reference]) -> Fault:
+def _superseded(reference: Reference, claims: list[Reference], edges: set[tuple[str, str]]) -> Fault:
     source, written, successor = reference.source, reference.written, claims[0].source
     related = Pointer(successor.path, claims[0].written.span, "superseded here")
     message = f"it depends on {quoted(written.text)}, which {quoted(successor.label)} supersedes"
     fault = Fault(written.span, message, "drop the dependency", written.text, related=related)
-    already = any(view.resolver.dependency(name.text) is successor for name in source.depends_on)
-    if successor is not source and not already:
+    if successor is not source and (source.path, successor.path) not in edges:
         fault.help = f"depend on {quoted(successor.label)} instead"
         fault.fix = SetValue(written.span, successor.label) if len(claims) == 1 else None
     return fault

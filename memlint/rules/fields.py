@@ -55,14 +55,14 @@ def _missing(file: MemoryFile) -> list[str]:
     "invalid-field",
     severities=_ERRORS,
     fix="safe",
-    bad=page(_A, "name: deploys", "description: How to ship", "type: Reference", "created: 03/04/2026"),
-    good=memory("deploys", "created: 2026-04-03"),
+    bad=page(_A, "name: deploys", "description: How to ship", "type: Reference", "created: 05/06/2026"),
+    good=memory("deploys", "created: 2026-05-06"),
 )
 def invalid_field(file: MemoryFile) -> Faults:
     """A field has the wrong kind of value, or one that is not allowed.
 
     A value in the wrong letter case has a fix, and the other rules read it as meant. A date may be spelled in
-    any way that has one reading: `03/04/2026` has two. In the `claude` dialect, a field that is not required
+    any way that has one reading: `05/06/2026` has two. In the `claude` dialect, a field that is not required
     gets a warning.
     """
     for key in file.recased:

@@ -97,7 +97,8 @@ def invalid_frontmatter(file: MemoryFile) -> Faults:
         message = f"the frontmatter is not valid YAML: this value {cause}"
         yield Fault(first.span, message, help, fix=Quote(frontmatter.repairs))
         return
-    offset = min(error.offset, max(frontmatter.end - 1, frontmatter.fences.opening))
+    # An error that shows only at the end of the block is put on the last character typed.
+    offset = min(error.offset, len(file.text[: frontmatter.end].rstrip()) - 1)
     conflicted = re.search(r"(?m)^<{7}", file.text[: frontmatter.end])
     message = f"the frontmatter cannot be read: {error.message}"
     yield Fault(rest_of_line(file.text, offset), message, yields_to="merge-conflict" if conflicted else None)

@@ -163,7 +163,9 @@ def unindexed_memory(view: StoreView) -> StoreFaults:
     for document in unindexed(view.memories, view.indexes, view.resolver):
         entry = entry_for(document)
         fault = Fault(WHOLE_FILE, f"{INDEX_NAME} does not list this memory")
-        if lines < limits.max_lines and size + 1 + utf16_length(entry) <= limits.max_size:
+        if not document.path.isprintable():
+            fault.help = "give the file a name that can be typed, then add a line that links it"
+        elif lines < limits.max_lines and size + 1 + utf16_length(entry) <= limits.max_size:
             lines, size = lines + 1, size + 1 + utf16_length(entry)
             fault.help, fault.fix = "add a line that links it", AddToIndex(entry)
         else:

@@ -8,6 +8,7 @@ from memlint.dialects.detect import glance
 from memlint.model.errors import MemlintError
 from memlint.model.settings import StoreConfig
 from memlint.parse.links import is_markdown
+from memlint.parse.source import with_line_feeds
 from memlint.store.config import ConfigFile
 from memlint.system.git import Git
 from memlint.system.paths import join, parent, relative, shown, within
@@ -52,7 +53,7 @@ class Area:
 
     def traits(self, path: str) -> int:
         try:
-            return glance(self.tree.read(path).decode("utf-8-sig", "replace"))
+            return glance(with_line_feeds(self.tree.read(path).decode("utf-8-sig", "replace")))
         except UnreadableError:
             return 0
 

@@ -11,7 +11,7 @@ from msgspec.structs import fields, replace
 
 from memlint.analysis.suggest import did_you_mean
 from memlint.model.errors import MemlintError
-from memlint.model.settings import CardsConfig, Config, DialectName, IndexLimits, Level, StoreConfig
+from memlint.model.settings import NEVER, CardsConfig, Config, DialectName, IndexLimits, Level, StoreConfig
 from memlint.parse.quoting import listing, quoted
 from memlint.rules import RULES
 from memlint.system.paths import absolute, join, parent, real, shown, upward
@@ -70,8 +70,7 @@ def read_config(path: str, *, optional: bool = False) -> ConfigFile:
         raise _wrong_value(path, text, error) from None
 
 
-def read_cards_config(path: str) -> CardsConfig:
-    text = read_text(path)
+def read_cards_config(path: str, text: str) -> CardsConfig:
     try:
         config = msgspec.json.decode(text, type=CardsConfig, strict=False)
     except msgspec.ValidationError as error:
@@ -105,7 +104,7 @@ class _WrongWordError(Exception):
 
 
 def _check_names(table: Any) -> None:
-    """msgspec would refuse these too, but could not suggest what was meant."""
+    """msgspec would refuse these too, but could not name the key or suggest what was meant."""
     if not isinstance(table, dict):
         return
     _check_keys(table, Config)
@@ -119,6 +118,12 @@ def _check_names(table: Any) -> None:
     for rule, level in table["rules"].items() if isinstance(table.get("rules"), dict) else ():
         _check("rule", rule, RULES)
         _check("level", level, get_args(Level), rule)
+    for kind, days in (
+        table["staleness-days"].items() if isinstance(table.get("staleness-days"), dict) else ()
+    ):
+        if type(days) is not int or days < NEVER:
+            message = f"`staleness-days` for {quoted(kind)} must be a whole number of days, or -1 for never"
+            raise _WrongWordError(kind, message)
 
 
 def _check_keys(table: Any, struct: type[Struct]) -> None:

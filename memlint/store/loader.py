@@ -64,7 +64,8 @@ def reload_stores(
         draft = _Draft(site, Loading(profile.dialect, cache=False), None)
         draft.documents = {
             document.path: document
-            for document in store.documents
+            # Another `.memory-config.json` may change how every file is read.
+            for document in (store.documents if draft.profile == profile else ())
             if document.path in site.members and store.path_of(document) not in changed
         }
         drafts.append(draft)

@@ -44,9 +44,8 @@ class Site:
 
     @cached_property
     def cards(self) -> CardsConfig:
-        return (
-            read_cards_config(join(self.path, CARDS_CONFIG_NAME)) if self.has_cards_config else CardsConfig()
-        )
+        path = join(self.path, CARDS_CONFIG_NAME)
+        return read_cards_config(path, self.area.tree.text(path)) if self.has_cards_config else CardsConfig()
 
     def any_member_has(self, trait: int) -> bool:
         return any(self.area.traits(join(self.path, name)) & trait for name in self.members)
