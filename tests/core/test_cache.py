@@ -1,0 +1,132 @@
+"""Whatever state the cache is in, the output is the same."""
+
+import os
+import re
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from memlint.rules import RULES
+from memlint.rules.examples import TODAY
+from memlint.store import pool
+
+from kit import MEMLINT, index, memory
+
+CHECK = ("check", "--format", "json", "--today", TODAY)
+PARSERS = {
+    "lark",
+    "yaml",
+    "pyromark",
+    "jsonschema",
+    "jsonschema_rs",
+    "networkx",
+    "rich",
+    "jinja2",
+    "rapidfuzz",
+}
+
+
+@pytest.fixture
+def store(repo):
+    """A store with every governed rule's bad example in it."""
+    for rule in RULES.values():
+        if "governed" in rule.severities:
+            repo.write({f"memory/{rule.id}/{name}": text for name, text in rule.bad.items()})
+    return repo
+
+
+@pytest.fixture
+def examined(monkeypatch):
+    """The files that had to be parsed."""
+    paths, examine = [], pool.examine
+    monkeypatch.setattr(pool, "examine", lambda path, *rest: paths.append(path) or examine(path, *rest))
+    return paths
+
+
+def cache_files():
+    return list(Path(os.environ["MEMLINT_CACHE_DIR"]).iterdir())
+
+
+DAMAGE = {
+    "warm": lambda data: data,
+    "empty": lambda data: b"",
+    "cut short": lambda data: data[: len(data) // 2],
+    "one letter changed": lambda data: data.replace(b"deploys", b"deplois"),
+}
+
+
+@pytest.mark.parametrize("damage", DAMAGE.values(), ids=DAMAGE)
+def test_cold_warm_and_damaged_caches_agree(store, damage):
+    uncached = store.run(*CHECK, "--no-cache")
+    assert cache_files() == []
+    assert store.run(*CHECK) == uncached
+    assert cache_files()
+    for file in cache_files():
+        file.write_bytes(damage(file.read_bytes()))
+    assert store.run(*CHECK) == uncached
+
+
+@pytest.mark.parametrize("variable", ["MEMLINT_CACHE_DIR", "HOME"])
+def test_a_cache_that_cannot_be_written_is_no_error(store, monkeypatch, variable):
+    monkeypatch.delenv("MEMLINT_CACHE_DIR")
+    monkeypatch.delenv("XDG_CACHE_HOME", raising=False)
+    # A file in a folder's place refuses writes even from root.
+    monkeypatch.setenv(variable, str(store.write({"../file": ""}).root / "../file"))
+    assert store.run(*CHECK) == store.run(*CHECK, "--no-cache")
+
+
+def test_only_an_edited_file_is_parsed_again_even_with_its_old_size_and_time(repo, examined):
+    assert repo.write(memory("a", "version: 1"), memory("b")).findings() == []
+    file = repo.root / "memory/reference_a.md"
+    before = file.stat()
+    repo.write(memory("a", "version: 0"))
+    os.utime(file, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert repo.findings() == repo.findings() == ["invalid-field reference_a.md:5"]
+    assert examined == ["reference_a.md", "reference_b.md", "reference_a.md"]
+
+
+@pytest.mark.parametrize(
+    ("files", "args"),
+    [
+        ({}, ("--today", "2030-01-01")),
+        ({}, ("--dialect", "notes")),
+        (memory("hsots"), ()),
+        ({"registries/owners.md": "- ada\n"}, ()),
+        ({"memlint.toml": "[index]\nmax-size = 5\n"}, ()),
+        ({"memory/.memory-config.json": "{}"}, ()),
+        ({f"memory/{n}.md": "---\ntitle: x\n---\n" for n in range(99)}, ()),
+    ],
+    ids=["date", "dialect", "another memory", "registry", "configuration", "cards", "detected dialect"],
+)
+def test_the_cache_hides_no_change_around_a_file(store, files, args):
+    before = store.run(*CHECK)
+    assert before != store.write(files).run(*CHECK, *args) == store.run(*CHECK, *args, "--no-cache")
+
+
+def test_nothing_of_a_file_with_a_secret_is_kept(repo):
+    token = "ghp_" + "Zq8Lm2Vx7Tn4Rb9Kd1Wf6Hs3Jc5Yp0Ga2Eu7"
+    repo.write(memory("harmless"), memory("private", body=f"Use {token}."))
+    assert repo.findings() == repo.findings() == ["secret reference_private.md:6"]
+    [kept] = (file.read_bytes() for file in cache_files())
+    assert [word.encode() in kept for word in ("harmless", "private", token[4:])] == [True, False, False]
+
+
+def test_a_check_writes_nothing_in_the_repository(store):
+    store.commit().run(*CHECK)
+    assert store.git("status", "--porcelain", "--ignored").stdout == ""
+
+
+def test_runs_at_once_share_a_cache(store):
+    runs = [subprocess.Popen([*MEMLINT, *CHECK], stdout=subprocess.PIPE, encoding="utf-8") for _ in range(3)]
+    outputs = {run.communicate()[0] for run in runs}
+    assert outputs == {store.run(*CHECK).stdout} == {store.run(*CHECK, "--no-cache").stdout}
+    assert not [file for file in cache_files() if file.suffix]
+
+
+def test_a_cached_run_imports_no_parser(repo):
+    repo.write(memory("a", "depends-on: b", "owner: ada", body="[[b]]"), memory("b"), index("`a` `b`"))
+    repo.write({"registries/owners.md": "- ada\n"})
+    runs = [repo.spawn("check", env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}) for _ in range(2)]
+    cold, warm = (PARSERS.intersection(re.findall(r"(?m)\| +(\w+)", run.stderr)) for run in runs)
+    assert ("yaml" in cold, warm) == (True, set())

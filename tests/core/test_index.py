@@ -1,0 +1,78 @@
+import pytest
+
+from kit import index, memory
+
+ENTRY = "- [A](reference_a.md) — a hook"
+FACT = "- A fact."
+
+
+@pytest.mark.parametrize(
+    ("line", "counts"),
+    [
+        *[(line, True) for line in (ENTRY, "[[a]]", "See reference_a.md.", "- `a`", "- `reference_a`")],
+        *[(line, False) for line in ("a", "reference_a", "old_reference_a.md", "reference_a.mdx")],
+        (f"<!-- {ENTRY} -->", False),
+    ],
+)
+def test_what_counts_as_indexed(repo, line, counts):
+    assert repo.write(memory("a"), index(line)).findings() == ["unindexed reference_a.md:1"] * (not counts)
+
+
+def test_a_sub_index_counts_and_is_checked_as_an_index(repo):
+    repo.write(memory("a"), index("[More](INDEX-ops.md)"), {"memory/INDEX-ops.md": f"{ENTRY}\n- [B](b.md)\n"})
+    assert repo.findings() == ["index-dead-entry INDEX-ops.md:2"]
+
+
+def test_only_a_link_that_opens_an_entry_repeats_it(repo):
+    lines = (ENTRY, "- [B](reference_b.md) — like [A](reference_a.md)", "* **[A](./reference_a.md#x)**")
+    assert repo.write(memory("a"), memory("b"), index(*lines)).findings() == [
+        "index-duplicate-entry MEMORY.md:3"
+    ]
+
+
+NEAR = "index-near-limit MEMORY.md:1"
+SIZES = {
+    "90% of the lines": ([FACT] * 180, []),
+    "past 90%": ([FACT] * 181, [NEAR]),
+    "every line": ([FACT] * 200 + [""] * 5, [NEAR]),
+    "a line over": ([FACT] * 201, ["index-overflow MEMORY.md:201"]),
+    "frontmatter and comments are dropped": (
+        ["---", "a: b", "---", "<!--", "c", "-->", *[FACT] * 200],
+        [NEAR],
+    ),
+    "and still numbered": (
+        ["---", "a: b", "---", "<!-- c -->", *[FACT] * 201],
+        ["index-overflow MEMORY.md:205"],
+    ),
+    "every unit": (["語" * 24_998, "x"], [NEAR]),
+    "a unit over": (["語" * 24_998, "xy"], ["index-overflow MEMORY.md:2"]),
+    "an emoji is two units": (["x", "🚀" * 12_500], ["index-overflow MEMORY.md:2"]),
+}
+
+
+@pytest.mark.parametrize(("lines", "found"), SIZES.values(), ids=SIZES)
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_the_limits_of_what_loads(repo, lines, found, line_end):
+    assert repo.write({"memory/MEMORY.md": line_end.join([*lines, ""])}).findings() == found
+
+
+def test_overflow_names_only_the_memories_that_are_lost(repo):
+    repo.write(memory("a"), memory("b"), {"memlint.toml": "[index]\nmax-lines = 2\n"})
+    repo.write(index(ENTRY, FACT, "- [B](reference_b.md), like [A](reference_a.md)"))
+    [finding] = repo.json("check")["findings"]
+    assert (finding["line"], finding["message"].partition("never hears of ")[2]) == (3, "`b`")
+
+
+def test_the_fix_is_offered_only_while_the_index_has_room(repo):
+    repo.write(memory("a"), memory("b"), index(*[FACT] * 199))
+    assert [one["fix"] for one in repo.json("check", "--select", "unindexed")["findings"]] == ["safe", None]
+
+
+def test_an_unreadable_index_does_not_orphan_every_memory(repo):
+    repo.write(memory("a"), {"memory/MEMORY.md": b"\xff"})
+    assert repo.findings() == ["unreadable-file MEMORY.md:1"]
+
+
+@pytest.mark.parametrize("name", ["README", "CHANGELOG", "SECURITY", "CLAUDE", "AGENTS", "readme"])
+def test_an_exempt_file_needs_no_frontmatter_and_no_entry(repo, name):
+    assert repo.write(memory("a"), index(ENTRY), {f"memory/{name}.md": "# Text\n"}).findings() == []
