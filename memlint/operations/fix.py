@@ -21,7 +21,7 @@ from memlint.system.paths import join, parent
 _Key = tuple[str, str, str]
 # The order of the fixes. A rename can carry only the references that can be read, so text comes first.
 # What looks dead or unused may be revived by a rename. The index comes last, when its room is known.
-_TEXT, _FRONTMATTER, _RELOCATION, _DELETION, _INDEX = range(5)
+_TEXT, _FRONTMATTER, _RENAME, _MOVE, _DELETION, _INDEX = range(6)
 
 
 class Unfixed(Struct, frozen=True):
@@ -41,11 +41,16 @@ class FixPlan(Struct):
 def plan_fixes(workspace: Workspace, selection: Selection | None = None, *, unsafe: bool = False) -> FixPlan:
     """Work out what `check --fix` would change. This reads files and writes none."""
     plan = FixPlan(Draft(workspace), Counter(), [])
-    # A fix that did not cure its fault is not made again.
+    # A fix that did not cure its fault is not made again. A fault that was cured may come back once, as
+    # when a rename gives its subject a new meaning.
     made: set[_Key] = set()
+    cured: set[_Key] = set()
     while True:
         verdicts = judge(plan.draft.workspace, selection or Selection())
-        fixable = [one for one in verdicts if _is_allowed(one, unsafe) and _key(plan.draft, one) not in made]
+        allowed = [(one, _key(plan.draft, one)) for one in verdicts if _is_allowed(one, unsafe)]
+        gone = made - cured - {key for _, key in allowed}
+        made, cured = made - gone, cured | gone
+        fixable = [one for one, key in allowed if key not in made]
         plan.declined = [Unfixed(one.path, one.fault.rule, FULL) for one in verdicts if _lacks_room(one)]
         for stage, batch in groupby(sorted(fixable, key=_stage), key=_stage):
             if _make(plan, stage, list(batch), made):
@@ -59,23 +64,23 @@ def _make(plan: FixPlan, stage: int, verdicts: list[Verdict], made: set[_Key]) -
     keys = {id(verdict): _key(plan.draft, verdict) for verdict in verdicts}
     waiting = Counter(keys.values())
     changes = plan.draft.changes
-    cured = set()
+    applied = set()
     for verdict, reason in _attempts(plan, stage, verdicts):
         waiting[keys[id(verdict)]] -= 1
         if reason:
             plan.declined.append(Unfixed(verdict.path, verdict.fault.rule, reason))
         else:
             plan.mended[verdict.fault.rule] += 1
-            cured.add(keys[id(verdict)])
+            applied.add(keys[id(verdict)])
     # A fault with a twin that had to wait gets another round, for as long as the text keeps changing.
     stuck = plan.draft.changes == changes
-    made.update(key for key in cured if stuck or not waiting[key])
-    return bool(cured)
+    made.update(key for key in applied if stuck or not waiting[key])
+    return bool(applied)
 
 
 def _attempts(plan: FixPlan, stage: int, verdicts: list[Verdict]) -> Iterator[Attempt]:
-    if stage == _RELOCATION:
-        plan.draft, refused = relocate(plan.draft, _relocations(verdicts))
+    if stage in (_RENAME, _MOVE):
+        plan.draft, refused = relocate(plan.draft, {one.path: _relocation(one) for one in verdicts})
         yield from ((verdict, refused.get(verdict.path)) for verdict in verdicts)
     elif stage == _INDEX:
         for _, of_store in groupby(verdicts, key=lambda verdict: verdict.folder):
@@ -84,16 +89,14 @@ def _attempts(plan: FixPlan, stage: int, verdicts: list[Verdict]) -> Iterator[At
         yield from mend_files(plan.draft, verdicts)
 
 
-def _relocations(verdicts: Sequence[Verdict]) -> dict[str, Relocation]:
-    wanted: dict[str, Relocation] = {}
-    for verdict in verdicts:
-        relocation = wanted.setdefault(verdict.path, Relocation(verdict.view, verdict.document))
-        match verdict.fault.fix:
-            case Rename(name):
-                relocation.name = name
-            case Move(file_name):
-                relocation.destination = join(parent(verdict.path), file_name)
-    return wanted
+def _relocation(verdict: Verdict) -> Relocation:
+    fix = verdict.fault.fix
+    if isinstance(fix, Move):
+        return Relocation(
+            verdict.view, verdict.document, destination=join(parent(verdict.path), fix.file_name)
+        )
+    assert isinstance(fix, Rename)
+    return Relocation(verdict.view, verdict.document, name=fix.name)
 
 
 def _index(draft: Draft, verdicts: Sequence[Verdict]) -> list[Attempt]:
@@ -121,8 +124,10 @@ def _stage(verdict: Verdict) -> int:
     match verdict.fault.fix:
         case AddFrontmatter():
             return _FRONTMATTER
-        case Rename() | Move():
-            return _RELOCATION
+        case Rename():
+            return _RENAME
+        case Move():
+            return _MOVE
         case Replace(text=""):
             return _DELETION
         case AddToIndex():

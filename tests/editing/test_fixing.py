@@ -97,6 +97,11 @@ def test_a_name_or_a_path_that_is_taken_is_not_used(repo):
     assert snapshot(repo.root) == before
 
 
+def test_a_name_that_is_taken_does_not_hold_up_the_move(repo):
+    fix(repo.write(memory("a"), named("memory/b.md", "A")), *UNSAFE)
+    assert repo.findings() == ["name-format reference_b.md:2"]
+
+
 def test_a_file_takes_a_path_that_another_has_left(repo):
     repo.write(named("memory/user_x.md", "one"), named("memory/x.md", "two", type="user"))
     fix(repo.write(memory("b", body="[1](user_x.md) [2](x.md)")), *UNSAFE)
