@@ -6,8 +6,8 @@ import click
 
 from memlint.cli.options import Reading, format_option, output_option, paths_argument, reading_options
 from memlint.cli.streams import emit, note
-from memlint.output import mermaid
 from memlint.output.json import to_json
+from memlint.parse import mermaid
 from memlint.queries.graph import memory_graph
 
 
@@ -54,5 +54,5 @@ def command(
     )
     text = to_json(graph) if format == "json" else import_module(f"memlint.output.{format}").render(graph)
     emit(text, output)
-    if format == "mermaid" and (size := mermaid.too_large(graph, text)):
+    if format == "mermaid" and (size := mermaid.too_large(text, len(graph.edges))):
         note(f"warning: the diagram has {size}: narrow it with --focus or --kind, or use --format dot")

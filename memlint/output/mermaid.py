@@ -1,15 +1,10 @@
 """The memory graph as a Mermaid flowchart."""
 
-import re
-
 from memlint.model.document import LINKS_TO
 from memlint.output.marks import COLOURS, caption, marks_of
 from memlint.output.terminal import visible
+from memlint.parse import mermaid
 from memlint.queries.graph import DEPENDS_ON, Graph
-
-# Mermaid's own limits, which a diagram cannot raise.
-MAX_EDGES = 500
-MAX_CHARACTERS = 50_000
 
 
 def render(graph: Graph) -> str:
@@ -34,14 +29,5 @@ def render(graph: Graph) -> str:
     return "\n".join(lines) + "\n"
 
 
-def too_large(graph: Graph, diagram: str) -> str | None:
-    if len(graph.edges) > MAX_EDGES:
-        return f"{len(graph.edges):,} edges, and Mermaid draws at most {MAX_EDGES}"
-    if len(diagram) > MAX_CHARACTERS:
-        return f"{len(diagram):,} characters, and Mermaid takes at most {MAX_CHARACTERS:,}"
-    return None
-
-
 def _text(text: str) -> str:
-    """There is no backslash escape: punctuation goes in as decimal entities."""
-    return re.sub(r"[^\w ,./\-\x80-\U0010ffff]|(?<![^\W_])_", lambda mark: f"#{ord(mark[0])};", visible(text))
+    return mermaid.label(visible(text))

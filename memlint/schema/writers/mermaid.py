@@ -3,14 +3,13 @@
 import re
 from collections.abc import Iterator
 
+from memlint.parse import mermaid
 from memlint.parse.names import snake_case
 from memlint.schema.model import Entity, Field, Relation, Role, Schema
 from memlint.schema.writers.losses import Losses
 from memlint.schema.writers.naming import Names
 from memlint.schema.writers.relational import relational
 
-_MAX_CHARACTERS = 50_000
-_MAX_EDGES = 500
 # In an entity's block Mermaid takes these for key marks, in any letter case.
 _KEY_MARKS = ("pk", "fk", "uk")
 
@@ -27,9 +26,8 @@ def write(schema: Schema, losses: Losses) -> str:
         lines += _relation(relation, f"r{number}", ids, losses)
     text = "\n".join(lines) + "\n"
     edges = sum(1 if len(relation.roles) == 2 else len(relation.roles) for relation in schema.relations)
-    if len(text) > _MAX_CHARACTERS or edges > _MAX_EDGES:
-        what = f"Mermaid draws at most {_MAX_EDGES} edges and {_MAX_CHARACTERS:,} characters, so use --entity"
-        losses.add(what, f"this has {edges:,} and {len(text):,}")
+    if excess := mermaid.too_large(text, edges):
+        losses.add("the diagram is too large to draw, so use --entity", f"it has {excess}")
     return text
 
 
@@ -81,8 +79,4 @@ def _list_descriptions(losses: Losses, place: str, *parts: Entity | Field | Rela
 
 
 def _text(text: str) -> str:
-    """Mermaid has no backslash escape: what it could take for syntax or markup becomes a decimal entity."""
-    risky = r"[^\w ,.|()-]|(?<![^\W_])_|_(?![^\W_])|(?<=direction) "
-    return (
-        re.sub(risky, lambda char: f"#{ord(char[0])};", " ".join(text.split()), flags=re.IGNORECASE) or "#32;"
-    )
+    return mermaid.label(text, keep="|()")
