@@ -69,7 +69,8 @@ def replay(store: str) -> Replayed:
         close(store)
     except OSError as error:
         raise MemlintError(
-            f"cannot finish the interrupted change in {shown(store)}: {error.strerror}"
+            f"cannot finish the interrupted change in {shown(store)}: {error.strerror}. Mend that and run the"
+            f" command again, or delete {shown(join(store, JOURNAL_NAME))} to leave the files as they are"
         ) from None
     return Replayed(steps, skipped)
 
@@ -89,6 +90,7 @@ def _finish_move(step: Step) -> bool:
         return True
     if not is_vacant(step.destination, step.path):
         return holds(step.destination, step.after)
+    os.makedirs(os.path.dirname(step.destination), exist_ok=True)
     os.rename(step.path, step.destination)
     return True
 

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from stat import S_ISLNK, S_IWUSR
 
 from msgspec import Struct
@@ -90,6 +91,8 @@ def _stage_all(changes: Sequence[Change], stores: Sequence[str], steps: dict[str
                 if (folder := parent(path)) not in ready:
                     _make_folder(folder, stores)
                     ready.add(folder)
+            if change.before is None or change.destination:
+                _check_name(change.destination or change.path)
             _stage_one(change, stores, steps)
         except _UnwritableError as error:
             raise _refused(change.path, str(error)) from None
@@ -101,6 +104,15 @@ def _make_folder(folder: str, stores: Sequence[str]) -> None:
     if not any(within(real(folder), store) for store in stores):
         raise _UnwritableError("would be written outside the store")
     os.makedirs(folder, exist_ok=True)
+    # A move stages nothing, and must not fail once the references to the file have been rewritten.
+    if not os.access(folder, os.W_OK):
+        raise _UnwritableError(f"cannot be written: {shown(folder)} is read-only")
+
+
+def _check_name(path: str) -> None:
+    """Raises `OSError` for a name that the file system does not take, such as one that is too long."""
+    with suppress(FileNotFoundError):
+        os.lstat(path)
 
 
 def _stage_one(change: Change, stores: Sequence[str], steps: dict[str, Step]) -> None:

@@ -178,3 +178,29 @@ def test_a_journal_cannot_move_one_file_over_another(store):
     plant(store, path="a.md", destination="b.md")
     assert journal.replay(real(store)).skipped
     assert snapshot(store) == OLD
+
+
+@pytest.mark.parametrize("moves", [True, False])
+def test_a_name_that_the_disk_refuses_changes_nothing_and_leaves_no_journal(store, moves):
+    at = real(store)
+    long = f"{at}/{'x' * 300}.md"
+    last = Change(f"{at}/b.md", b"b", b"b", long) if moves else Change(long, None, b"new")
+    with pytest.raises(MemlintError, match="nothing was written"):
+        write([Change(f"{at}/a.md", b"a", b"A"), last], [at], together=True)
+    assert snapshot(store) == OLD
+
+
+def test_a_move_out_of_a_read_only_folder_changes_nothing(store, monkeypatch):
+    at = real(store)
+    # Permissions do not bind root, who may be running the tests.
+    monkeypatch.setattr(os, "access", lambda path, _mode: path != at)
+    with pytest.raises(MemlintError, match="is read-only; nothing was written"):
+        write([Change(f"{at}/b.md", b"b", b"b", f"{at}/sub/c.md")], [at], together=True)
+    assert snapshot(store) == OLD
+
+
+def test_a_journal_is_finished_after_its_empty_folder_was_cleaned_away(store):
+    at = real(store)
+    journal.record(at, [Step(f"{at}/b.md", digest(b"b"), digest(b"b"), f"{at}/sub/c.md")])
+    journal.replay(at)
+    assert snapshot(store) == {"a.md": b"a", "sub/c.md": b"b"}
