@@ -7,10 +7,8 @@ from memlint.rules.examples import TODAY
 
 every_rule = pytest.mark.parametrize("rule", RULES.values(), ids=RULES)
 FIXING = {rule.id: rule for rule in RULES.values() if rule.fix}
-# Nothing can rest on a stale memory unless there is one, and a field kept to one line has no description.
-COMPANIONS = {"stale-dependency": "stale"} | dict.fromkeys(
-    ("xmd-name", "xmd-value", "xmd-name-collision", "xmd-unknown-key", "xmd-style"), "xmd-weak-description"
-)
+# Nothing can rest on a stale memory unless there is one.
+COMPANIONS = {"stale-dependency": "stale"}
 
 
 def lay_out(repo, rule, example):

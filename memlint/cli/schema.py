@@ -4,7 +4,14 @@ import os
 
 import click
 
-from memlint.cli.options import Reading, format_option, output_option, paths_argument, reading_options
+from memlint.cli.options import (
+    Reading,
+    diff_option,
+    format_option,
+    output_option,
+    paths_argument,
+    reading_options,
+)
 from memlint.cli.streams import emit, in_colour, note
 from memlint.model.errors import MemlintError
 from memlint.output import findings
@@ -33,7 +40,8 @@ def command() -> None:
 @click.option("--to", "target", type=_TARGET, required=True, help="The language to write.")
 @click.option("--entity", metavar="NAME", help="Only this object or entity.")
 @output_option
-def compile_command(file: str, target: str, entity: str | None, output: str | None) -> None:
+@diff_option
+def compile_command(file: str, target: str, entity: str | None, output: str | None, diff: bool) -> None:
     """Translate a schema into another language.
 
     Whatever the target cannot say is listed on standard error.
@@ -46,7 +54,7 @@ def compile_command(file: str, target: str, entity: str | None, output: str | No
     compiled = compile_file(file, target, entity)
     if output and os.path.exists(output) and os.path.exists(file) and os.path.samefile(output, file):
         raise MemlintError(f"{output} is the schema being compiled; write to another file")
-    _deliver(compiled, output)
+    _deliver(compiled, output, diff)
 
 
 @command.command("validate")
@@ -95,9 +103,10 @@ def diff_command(old: str, new: str, store: str | None, format: str, reading: Re
     "--to", "target", type=_TARGET, default="picoschema", show_default=True, help="The language to write."
 )
 @output_option
+@diff_option
 @reading_options
 def infer_command(
-    kind: str, paths: tuple[str, ...], target: str, output: str | None, reading: Reading
+    kind: str, paths: tuple[str, ...], target: str, output: str | None, diff: bool, reading: Reading
 ) -> None:
     """Propose a schema from the memories of one type.
 
@@ -115,7 +124,7 @@ def infer_command(
         raise MemlintError(f"{output} exists, and a proposal does not replace it; write to another file")
     inference = infer(reading.load_stores(paths), kind)
     note(render_frequencies(inference))
-    _deliver(compile_schema(inference.schema, target), output)
+    _deliver(compile_schema(inference.schema, target), output, diff)
 
 
 @command.command("drift")
@@ -137,10 +146,16 @@ def drift_command(kind: str, paths: tuple[str, ...], format: str, reading: Readi
     emit(to_json(found) if format == "json" else _printable(render_drift(found)))
 
 
-def _deliver(compiled: Compiled, output: str | None) -> None:
-    if output:
+def _deliver(compiled: Compiled, output: str | None, diff: bool) -> None:
+    if not output or output == "-":
+        emit(compiled.text)
+    elif diff:
+        from memlint.output.diff import render_replacement
+
+        emit(render_replacement(output, compiled.text))
+    else:
         os.makedirs(os.path.dirname(output) or ".", exist_ok=True)
-    emit(compiled.text, output)
+        emit(compiled.text, output)
     for loss in compiled.losses:
         note(f"note: {loss}")
 

@@ -1,17 +1,25 @@
 """Changes as a unified diff, which `git apply` and `patch -p1` take."""
 
+import os
 import re
 from collections.abc import Iterable, Iterator
 from difflib import unified_diff
 from operator import attrgetter
 
 from memlint.parse.secrets import mask
-from memlint.system.paths import shown
+from memlint.system.paths import absolute, shown
+from memlint.system.reading import read_text
 from memlint.system.writing import Change
 
 
 def render(changes: Iterable[Change]) -> str:
     return "".join(line for change in sorted(changes, key=attrgetter("path")) for line in _file_diff(change))
+
+
+def render_replacement(path: str, text: str) -> str:
+    """What writing `text` to the file would change."""
+    before = read_text(path).encode() if os.path.lexists(path) else None
+    return "" if before == text.encode() else render([Change(absolute(path), before, text.encode())])
 
 
 def _file_diff(change: Change) -> Iterator[str]:

@@ -7,7 +7,7 @@ from memlint.schema.source import FaultySchemaError, parse_schema_text, repeated
 from memlint.schema.xmd.advice import check_advice
 from memlint.schema.xmd.consistency import check_consistency
 from memlint.schema.xmd.names import check_names
-from memlint.schema.xmd.outline import declarations
+from memlint.schema.xmd.outline import declarations, respell_booleans
 from memlint.schema.xmd.structure import check_structure
 
 _ERRORS = frozenset({"xmd-structure", "xmd-name", "xmd-value", "xmd-reference"})
@@ -25,11 +25,12 @@ def check_xmd(text: str) -> list[Fault]:
 
 
 def xmd_errors(root: Node) -> list[Fault]:
-    """The faults that keep the file from being compiled."""
+    """The faults that keep the file from being compiled. Its booleans are respelled in place."""
     return [fault for fault in _faults(root, with_advice=False) if fault.rule in _ERRORS]
 
 
 def _faults(root: Node, *, with_advice: bool) -> list[Fault]:
     declared = list(declarations(root))
+    respell_booleans(declared)
     faults = [*check_structure(root, declared), *check_names(declared), *check_consistency(root, declared)]
     return [*faults, *check_advice(root, declared)] if with_advice else faults

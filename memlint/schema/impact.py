@@ -24,7 +24,7 @@ def entity_details(old: Entity, new: Entity) -> Details:
 def field_details(old: Field, new: Field, same_language: bool) -> Details:
     if (old.kind, old.target, old.many) != (new.kind, new.target, new.many):
         yield (
-            "breaking" if _holds(new, old) else "destructive",
+            "breaking" if _converts(old, new) else "destructive",
             f"the type was {old.type_name} and is {new.type_name}",
         )
     if new.required and not old.required:
@@ -47,12 +47,10 @@ def field_details(old: Field, new: Field, same_language: bool) -> Details:
     yield from _description(old, new)
 
 
-def _holds(new: Field, old: Field) -> bool:
-    """Whether the new type can hold whatever the old one did."""
-    if (new.kind, new.many) in (("string", False), ("any", False)):
-        return True
-    widens = new.kind in ("string", "any") or (old.kind, new.kind) == ("integer", "number")
-    return (new.many or not old.many) and (widens or (old.kind, old.target) == (new.kind, new.target))
+def _converts(old: Field, new: Field) -> bool:
+    """Whether stored values survive the new type: only an int as a float, and anything as text."""
+    widens = new.kind == "string" or (old.kind, new.kind) == ("integer", "number")
+    return (widens and old.many == new.many) or (new.kind == "string" and not new.many)
 
 
 def _enum_details(old: tuple[Any, ...] | None, new: tuple[Any, ...] | None) -> Details:

@@ -3,10 +3,13 @@
 from typing import Any
 
 from memlint.analysis.suggest import did_you_mean
+from memlint.model.syntax import Node
 from memlint.parse.dates import read_date
 from memlint.parse.quoting import listing, quoted
 from memlint.parse.secrets import mask
+from memlint.schema.model import KINDS
 from memlint.schema.validator import Path, Violation
+from memlint.schema.values import typed
 
 KIND_WORDS = {
     "string": "text",
@@ -52,6 +55,8 @@ def describe(violation: Violation, name: str | None = None) -> tuple[str, str | 
         wanted = "be " + listing(
             [KIND_WORDS[kind] for kind in kinds if kind != "null" or len(kinds) == 1], "or"
         )
+        if isinstance(found, str) and _is_quoted(found, kinds):
+            return f"{name} must {wanted}, found the text {found_text(found)}", "remove the quotes"
     elif keyword in ("enum", "const"):
         members = [member for member in expected if member is not None] if keyword == "enum" else [expected]
         wanted = "be " + listing([found_text(member) for member in members], "or", most=12)
@@ -75,6 +80,12 @@ def describe(violation: Violation, name: str | None = None) -> tuple[str, str | 
         return f"{name}: {quoted(mask(violation.message), 200)[1:-1]}", None
     size = len(found) if keyword.endswith("Properties") else None
     return f"{name} must {wanted}, found {found_text(found) if size is None else size}", hint
+
+
+def _is_quoted(text: str, kinds: list[str]) -> bool:
+    """Whether it would be of one of these kinds but for its quotes."""
+    kind = KINDS[type(typed(Node(text, 0, 0)))]
+    return kind in kinds or (kind == "integer" and "number" in kinds)
 
 
 def dotted(path: Path) -> str:

@@ -107,3 +107,13 @@ def test_the_governed_json_schema_agrees_with_the_gate(repo):
     assert validator.is_valid(valid)
     for wrong in ({"name": "Feed Move"}, {"type": "other"}, {"version": 0}, {"description": "d" * 201}):
         assert not validator.is_valid(valid | wrong)
+
+
+def test_diff_shows_what_the_output_file_would_become_and_writes_nothing(repo):
+    command = ("schema", "compile", "governed", "--to", "markdown", "-o", "docs/guide.md")
+    assert "+# How to write a memory" in repo.run(*command, "--diff").stdout
+    assert not (repo.root / "docs").exists()
+    repo.run(*command)
+    assert repo.run(*command, "--diff").stdout == ""
+    repo.write({"docs/guide.md": "Old\n"})
+    assert "\n-Old\n" in repo.run(*command, "--diff").stdout and repo.read("docs/guide.md") == "Old\n"

@@ -126,3 +126,17 @@ def test_a_vaults_schema_note_can_be_tried_before_it_is_changed(repo):
     )
     compared = repo.json("schema", "diff", "memory/Person.md", "next.md", "--store", "memory")
     assert compared["failing_files"] == ["memory/b.md"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "impact"),
+    [
+        ("a: string", "a(array): string", "destructive"),
+        ("a: integer", "a: any", "destructive"),
+        ("a(array): integer", "a: integer", "destructive"),
+        ("a(array): integer", "a(array): number", "breaking"),
+        ("a(array): integer", "a: string", "breaking"),
+    ],
+)
+def test_only_a_change_to_float_or_to_text_keeps_the_stored_values(old, new, impact):
+    assert [change.impact for change in diff_schemas(read(old), read(new))] == [impact]

@@ -1,5 +1,5 @@
 import pytest
-from schema_kit import LIBRARY, TOKEN, changed
+from schema_kit import LIBRARY, TOKEN, changed, read
 
 from memlint.schema.check_xmd import check_xmd
 
@@ -145,3 +145,14 @@ def test_check_finds_xmd_files_and_masks_secrets(repo):
     repo.write({"s.yml": changed("type: int", f"type: {TOKEN}")})
     done = repo.run("check")
     assert done.returncode == 1 and "s.yml:10:" in done.stdout and TOKEN[4:20] not in done.stdout
+
+
+def test_a_plain_yes_or_no_is_a_boolean_where_one_is_wanted():
+    text = changed(SIZE, "safe: {type: bool, required: Yes, enum: [yes, no], default: no}")
+    field = read(text).entities[-1].fields[-1]
+    assert (found(text), field.required, field.enum, field.default) == ([], True, (True, False), False)
+    assert found(text.replace("Yes", '"yes"'))[0][0] == "xmd-structure"
+
+
+def test_a_boolean_in_quotes_is_called_text():
+    assert "found the text `true`" in found(changed(SIZE, 'size: {type: int, required: "true"}'))[0][2]

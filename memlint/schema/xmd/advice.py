@@ -9,7 +9,7 @@ from memlint.parse.names import words
 from memlint.parse.quoting import quoted
 from memlint.schema.source import list_at, mapping_at, text_at
 from memlint.schema.xmd.consistency import key_field, names_in
-from memlint.schema.xmd.outline import Declared
+from memlint.schema.xmd.outline import OLD_BOOLEANS, Declared
 
 # Each of these is matched against the last word of a field's name.
 _MUTABLE = {"status", "state", "count", "counter", "price", "amount", "balance", "quantity", "total", "score"}
@@ -17,7 +17,6 @@ _DATES = {"date", "datetime", "timestamp", "at", "on", "birthday"}
 _ONE_OFF = _DATES | {"id", "uuid", "guid", "counter", "sequence"}
 _FILLER = {"a", "an", "the", "of", "for", "this", "its", "is", "s", "field", "value", "object", "record"}
 _FORMAT_CUE = r"(?i)yy|iso|rfc|format|form\b|pattern|e\.g\.|example|such as|as (?:stated|written)|\d{4}"
-_OLD_BOOLEANS = {"yes", "no", "on", "off"}
 _WANTED = {
     "object": "say what counts as one, what does not, and when a passage holds several",
     "field": "say which value is meant, its unit or format, and what to leave out",
@@ -81,7 +80,7 @@ def _literals(field: Declared) -> Iterator[Fault]:
         hint = "remove the default, and say in the description how to derive the value"
         yield field.fault("xmd-style", message, hint, about="default", at=default.span)
     for node in [*members, *([default] if default else [])] if field.kind == "string" else ():
-        if isinstance(node.value, str) and not node.style and node.value.lower() in _OLD_BOOLEANS:
+        if isinstance(node.value, str) and not node.style and node.value.lower() in OLD_BOOLEANS:
             message = f"a YAML 1.1 reader takes {quoted(node.value)} in {field} for a boolean"
             yield field.fault("xmd-style", message, "put it in quotes", about="boolean", at=node.span)
             return

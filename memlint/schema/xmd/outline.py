@@ -11,13 +11,15 @@ from memlint.model.finding import Fault, Pointer
 from memlint.model.syntax import Node, Span
 from memlint.parse.quoting import quoted
 from memlint.schema.model import Kind
-from memlint.schema.source import mapping_at, text_at
+from memlint.schema.source import list_at, mapping_at, text_at
 
 Sort = Literal["object", "field", "relation", "role", "key"]
 
 TYPES: dict[str, Kind] = {"str": "string", "int": "integer", "float": "number", "bool": "boolean"}
 TYPE_NAMES = {kind: name for name, kind in TYPES.items()}
 SPELLINGS: dict[str, Kind] = TYPES | {"string": "string", "integer": "integer", "boolean": "boolean"}
+# What YAML 1.1 takes for a boolean, and YAML 1.2 for text.
+OLD_BOOLEANS = {"yes": "true", "on": "true", "no": "false", "off": "false"}
 
 
 class Declared(Struct):
@@ -72,6 +74,17 @@ def declarations(root: Node) -> Iterator[Declared]:
         yield owner
         yield from _members(owner.node, "objects", "role", owner)
         yield from _members(owner.node, "keys", "key", owner)
+
+
+def respell_booleans(declared: list[Declared]) -> None:
+    """Turn a plain `yes` or `no` into `true` or `false`, where only a boolean can stand."""
+    for field in (one for one in declared if one.sort == "field"):
+        nodes = [field.entries.get("required")]
+        if field.kind == "boolean":
+            nodes += [field.entries.get("default"), *list_at(field.entries.get("enum"))]
+        for node in nodes:
+            if node and isinstance(node.value, str) and not node.style:
+                node.value = OLD_BOOLEANS.get(node.value.lower(), node.value)
 
 
 def _members(node: Node, key: str, sort: Sort, owner: Declared | None = None) -> list[Declared]:

@@ -82,9 +82,11 @@ def _hint(violation: Violation) -> str:
     # Keys and declared names alternate on the way down.
     if len(path) % 2 and path[-1] in _HINTS:
         return _HINTS[str(path[-1])]
+    if isinstance(path[-1], int):
+        return "write a name"
     if path[0] == "objects":
         return "a field looks like `name: {type: str}`, under an object's `fields`"
-    if path[0] != "relations" or isinstance(path[-1], int):
+    if path[0] != "relations":
         return "write text"
     if path[2:3] == ("keys",):
         return "a key is a named list of roles, such as `unique_pair: [a, b]`"
