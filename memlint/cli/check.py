@@ -1,6 +1,7 @@
 """`memlint check`."""
 
 import click
+from msgspec.structs import replace
 
 from memlint.cli.options import Reading, diff_option, format_option, paths_argument, reading_options
 from memlint.cli.streams import emit, in_colour, note
@@ -75,15 +76,20 @@ def command(
     selection = Selection.of(select, ignore)
     workspace = reading.load(paths, tracked=tracked)
     known = known_findings(workspace, selection, since, baseline)
+    declined: set[tuple[str, str]] = set()
     if fix or diff:
         from memlint.cli.writing import run_fixes
 
-        mended = run_fixes(workspace, selection, unsafe=unsafe_fixes, diff=diff)
-        workspace = workspace if diff else mended
+        workspace, declined = run_fixes(workspace, selection, unsafe=unsafe_fixes, diff=diff)
     if write_baseline:
         return _write_baseline(workspace, selection, write_baseline)
 
     result = lint(workspace, selection, known)
+    if declined:
+        findings = [
+            replace(one, fix=None) if (one.rule, one.path) in declined else one for one in result.findings
+        ]
+        result = replace(result, findings=findings)
     if not diff:
         # What fails the run is always listed.
         emit(render(result, format, verbose=verbose or fail_on == "info", colour=in_colour()))

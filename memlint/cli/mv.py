@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from memlint.cli.options import Reading, diff_option, reading_options
 from memlint.cli.streams import note
-from memlint.cli.writing import deliver, did, resume
+from memlint.cli.writing import deliver, did, report_stale_guides, resume
 from memlint.model.errors import MemlintError
 from memlint.operations.move import destination_of, naming_faults, plan_move
 from memlint.parse.quoting import counted, quoted
@@ -51,6 +51,7 @@ def command(old: str, new: str, name: str | None, diff: bool, reading: Reading) 
     note(f"{action}, with the references in {counted(others, 'other file')}." if others else f"{action}.")
     for fault in naming_faults(draft.workspace, destination):
         note(f"note: {fault.message} ({fault.rule})")
+    report_stale_guides(draft)
 
 
 def _load_around(path: str, reading: Reading) -> Workspace:

@@ -72,8 +72,17 @@ def report_declined(declined: Iterable[Declined]) -> None:
         note(f"{shown(one.path)} is left as it is: {one.reason}")
 
 
-def run_fixes(workspace: Workspace, selection: Selection, *, unsafe: bool, diff: bool) -> Workspace:
-    """`check --fix`. Gives the workspace as it is afterwards, or with `diff` as it would be."""
+def report_stale_guides(draft: Draft) -> None:
+    from memlint.operations.references import stale_guides
+
+    for guide, path in stale_guides(draft):
+        note(f"note: {shown(guide)} refers to {shown(path)}, and needs the new path")
+
+
+def run_fixes(
+    workspace: Workspace, selection: Selection, *, unsafe: bool, diff: bool
+) -> tuple[Workspace, set[tuple[str, str]]]:
+    """`check --fix`. Gives the workspace to report on, and the rule and shown path of each declined fix."""
     from memlint.operations.fix import plan_fixes
 
     plan = plan_fixes(resume(workspace, diff=diff)[0], selection, unsafe=unsafe)
@@ -84,10 +93,12 @@ def run_fixes(workspace: Workspace, selection: Selection, *, unsafe: bool, diff:
         for rule, count in sorted(plan.mended.items(), key=lambda item: (-item[1], item[0])):
             note(f"{count:>7,}  {rule}")
     else:
-        note("Fixed nothing." if plan.declined else "Nothing to fix.")
+        note(f"{did('Fixed', 'fix', diff=diff)} nothing." if plan.declined else "Nothing to fix.")
     paths: dict[tuple[str, str], list[str]] = {}
     for unfixed in plan.declined:
         paths.setdefault((unfixed.rule, unfixed.reason), []).append(shown(unfixed.path))
     for (rule, reason), its_paths in paths.items():
         note(f"Not fixed: {rule} in {listing(list(dict.fromkeys(its_paths)), most=3)}: {reason}")
-    return plan.draft.workspace
+    report_stale_guides(plan.draft)
+    declined = {(one.rule, shown(one.path)) for one in plan.declined}
+    return workspace if diff else plan.draft.workspace, declined

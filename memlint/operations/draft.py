@@ -66,6 +66,18 @@ class Draft:
         )
         return other
 
+    def rebased(self, workspace: Workspace) -> Draft:
+        """The same changes to a workspace that sees more files, or fewer. What it does not see stays so."""
+        other = Draft(workspace)
+        other.together, other._changes = self.together, dict(self._changes)
+        for path, change in self._changes.items():
+            if change.before is None or workspace.tree.is_file(change.path):
+                other._overlay[path] = change.after
+                if change.destination:
+                    other._overlay.setdefault(change.path, None)
+                    other._moved[change.path] = path
+        return other
+
     def origin(self, path: str) -> str:
         """Where the file is on disk."""
         return self._changes[path].path if path in self._changes else path
@@ -100,7 +112,7 @@ class Draft:
         """What `edit` gives for each job, on several processors. A job changes only its key's file."""
         from memlint.store.pool import in_parallel
 
-        def work(paths: list[str], _progress: object) -> list[tuple[R, Change | None]]:
+        def work(paths: list[str]) -> list[tuple[R, Change | None]]:
             return [(edit(jobs[path]), self._changes.get(path)) for path in paths]
 
         done = in_parallel(work, list(jobs), tuple[result_type, Change | None])

@@ -11,11 +11,13 @@ from memlint.model.fix import AddFrontmatter, AddToIndex, Move, Rename, Replace
 from memlint.operations.draft import Draft
 from memlint.operations.indexing import FULL, add_entries
 from memlint.operations.mending import Attempt, mend_files
+from memlint.operations.named import find_document
 from memlint.operations.relocate import Relocation, relocate
 from memlint.parse.edits import EditError
 from memlint.rules import RULES
 from memlint.store.workspace import Workspace
 from memlint.system.paths import join, parent
+from memlint.system.tree import Tree
 
 # What stays of a fault when its file is edited or moved: the path on disk, the rule and the subject.
 _Key = tuple[str, str, str]
@@ -33,6 +35,8 @@ class Unfixed(Struct, frozen=True):
 class FixPlan(Struct):
     # Its `workspace` is the stores as they would be, and `save` writes it.
     draft: Draft
+    # The stores as they are.
+    start: Workspace
     # How many findings of each rule are mended.
     mended: Counter[str]
     declined: list[Unfixed]
@@ -40,7 +44,7 @@ class FixPlan(Struct):
 
 def plan_fixes(workspace: Workspace, selection: Selection | None = None, *, unsafe: bool = False) -> FixPlan:
     """Work out what `check --fix` would change. This reads files and writes none."""
-    plan = FixPlan(Draft(workspace), Counter(), [])
+    plan = FixPlan(Draft(workspace), workspace, Counter(), [])
     # A fix that did not cure its fault is not made again. A fault that was cured may come back once, as
     # when a rename gives its subject a new meaning.
     made: set[_Key] = set()
@@ -80,7 +84,7 @@ def _make(plan: FixPlan, stage: int, verdicts: list[Verdict], made: set[_Key]) -
 
 def _attempts(plan: FixPlan, stage: int, verdicts: list[Verdict]) -> Iterator[Attempt]:
     if stage in (_RENAME, _MOVE):
-        plan.draft, refused = relocate(plan.draft, {one.path: _relocation(one) for one in verdicts})
+        refused = _relocate(plan, verdicts)
         yield from ((verdict, refused.get(verdict.path)) for verdict in verdicts)
     elif stage == _INDEX:
         for _, of_store in groupby(verdicts, key=lambda verdict: verdict.folder):
@@ -89,14 +93,23 @@ def _attempts(plan: FixPlan, stage: int, verdicts: list[Verdict]) -> Iterator[At
         yield from mend_files(plan.draft, verdicts)
 
 
-def _relocation(verdict: Verdict) -> Relocation:
+def _relocate(plan: FixPlan, verdicts: list[Verdict]) -> dict[str, str]:
+    """An untracked file is not fixed under `--tracked`, but its name and its references count."""
+    is_partial = plan.start.tree.is_restricted
+    draft = plan.draft.rebased(plan.start.seen_through(Tree(), set())) if is_partial else plan.draft
+    wanted = {one.path: _relocation(draft.workspace, one) for one in verdicts}
+    draft, refused = relocate(draft, wanted)
+    plan.draft = draft.rebased(plan.start) if is_partial else draft
+    return refused
+
+
+def _relocation(workspace: Workspace, verdict: Verdict) -> Relocation:
+    view, document = find_document(workspace, verdict.path) or (verdict.view, verdict.document)
     fix = verdict.fault.fix
     if isinstance(fix, Move):
-        return Relocation(
-            verdict.view, verdict.document, destination=join(parent(verdict.path), fix.file_name)
-        )
+        return Relocation(view, document, destination=join(parent(verdict.path), fix.file_name))
     assert isinstance(fix, Rename)
-    return Relocation(verdict.view, verdict.document, name=fix.name)
+    return Relocation(view, document, name=fix.name)
 
 
 def _index(draft: Draft, verdicts: Sequence[Verdict]) -> list[Attempt]:

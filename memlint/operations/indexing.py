@@ -34,6 +34,15 @@ def add_entries(draft: Draft, view: StoreView, entries: Sequence[str]) -> int:
     return 0
 
 
+def overflows(view: StoreView, text: str) -> bool:
+    """Whether the store's index loads whole, and with this text would not."""
+    assert view.index and view.index.index
+    return (
+        view.index.index.cut is None
+        and read_index(text, *_body(text), view.store.config.index).cut is not None
+    )
+
+
 def mention_edits(text: str, index: Document, renamed: Mapping[str, str]) -> Iterator[Edit]:
     """An index also lists a memory by a bare file name, or by a name or stem in a code span."""
     markdown = _body(text)[1]

@@ -1,10 +1,11 @@
 """Rewriting the references that a move or a rename has broken."""
 
+import re
 from collections.abc import Iterator, Mapping
 
 from memlint.operations.breakage import Breakage, Comparison
 from memlint.operations.draft import Draft
-from memlint.operations.indexing import mention_edits
+from memlint.operations.indexing import mention_edits, overflows
 from memlint.operations.respelling import link_edits, rebased
 from memlint.parse.edits import Edit, EditError, edited
 from memlint.parse.field_edits import substitute
@@ -12,7 +13,10 @@ from memlint.parse.frontmatter import read_frontmatter
 from memlint.parse.markdown import read_markdown
 from memlint.parse.quoting import quoted
 from memlint.store.workspace import Workspace
-from memlint.system.paths import parent, shown
+from memlint.system.paths import join, parent, relative, shown
+
+# The files at the top of a project that point people and agents to memories.
+_GUIDES = ("AGENTS.md", "CLAUDE.md", "README.md")
 
 
 def follow_references(before: Workspace, draft: Draft, moved: Mapping[str, str]) -> dict[str, str]:
@@ -34,6 +38,16 @@ def follow_references(before: Workspace, draft: Draft, moved: Mapping[str, str])
     return failed
 
 
+def stale_guides(draft: Draft) -> Iterator[tuple[str, str]]:
+    """Each guide that gives the old path of a moved file, with that path. Only stores are written to."""
+    if moved := [change.path for change in draft.changes if change.destination]:
+        workspace = draft.workspace
+        for guide in (join(workspace.root, name) for name in _GUIDES):
+            given = set(re.findall(r"[\w./-]+", workspace.text(guide)))
+            given = {path.removeprefix("./").strip("/").rstrip(".") for path in given}
+            yield from ((guide, path) for path in moved if relative(path, workspace.root) in given)
+
+
 def _repair(draft: Draft, breakage: Breakage, mentions: Mapping[str, str]) -> None:
     document = breakage.document
     text = draft.text(breakage.view, document)
@@ -47,7 +61,10 @@ def _repair(draft: Draft, breakage: Breakage, mentions: Mapping[str, str]) -> No
         taken = {edit.start for edit in edits}
         edits += [edit for edit in mention_edits(text, document, mentions) if edit.start not in taken]
     edits += _rebasing(breakage, text, frontmatter.body_start if frontmatter else 0)
-    draft.put(breakage.view.store.path_of(document), edited(text, frontmatter, edits))
+    repaired = edited(text, frontmatter, edits)
+    if document is breakage.view.index and overflows(breakage.view, repaired):
+        raise EditError("that would take it past its limit")
+    draft.put(breakage.view.store.path_of(document), repaired)
 
 
 def _rebasing(breakage: Breakage, text: str, body_start: int) -> Iterator[Edit]:

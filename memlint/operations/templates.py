@@ -9,6 +9,7 @@ from memlint.dialects.governed import GOVERNED
 from memlint.model.settings import DialectName
 from memlint.parse.field_edits import Scalar
 from memlint.parse.names import kebab_case, slug, snake_case, words
+from memlint.parse.quoting import markdown_text
 
 _REASONS = "**Why:** (the reason for it)\n\n**How to apply:** (when it matters, and what to do then)"
 
@@ -22,6 +23,11 @@ class Request(Struct, frozen=True):
     # More fields, as typed.
     fields: Mapping[str, str] = {}
 
+    @property
+    def statement(self) -> str:
+        """The description as the body's first paragraph."""
+        return markdown_text(self.description)
+
 
 class Template(Struct, frozen=True):
     file_name: str
@@ -34,7 +40,7 @@ def _claude(request: Request, _today: date) -> Template:
     return Template(
         f"{snake_case(kind)}_{snake_case(topic)}.md",
         {"name": f"{kebab_case(kind)}-{kebab_case(topic)}", "description": request.description, "type": kind},
-        f"{request.description}\n\n{_REASONS}" if kind in GOVERNED.reasoned_types else request.description,
+        f"{request.statement}\n\n{_REASONS}" if kind in GOVERNED.reasoned_types else request.statement,
     )
 
 
@@ -54,14 +60,14 @@ def _card(request: Request, today: date) -> Template:
     if request.type != "daily":
         fields["status"] = "active"
     fields |= {"created": today, "last_accessed": today, "relevance": 1.0, "tier": "active"}
-    return Template(f"{kebab_case(request.topic)}.md", fields, f"# {request.topic}\n\n{request.description}")
+    return Template(f"{kebab_case(request.topic)}.md", fields, f"# {request.topic}\n\n{request.statement}")
 
 
 def _note(request: Request, _today: date) -> Template:
     return Template(
         f"{slug(request.topic).strip('.-') or '-'.join(words(request.topic))}.md",
         {"title": request.topic, "type": request.type, "description": request.description},
-        f"# {request.topic}\n\n{request.description}",
+        f"# {request.topic}\n\n{request.statement}",
     )
 
 

@@ -169,3 +169,31 @@ def test_overlapping_fixes_take_turns(repo):
     fix(repo.write(card("a", body=body), tags), *UNSAFE)
     assert "<!-- memlint: ignore broken-link -->" in repo.read("memory/a.md")
     assert "tags: hot-lead, big-deal\n" in repo.read("memory/c.md")
+
+
+def test_a_rename_under_tracked_reaches_untracked_files_and_fixes_nothing_else_in_them(repo):
+    repo.write(named("memory/old.md", "Old Name"), index("- [Old](old.md)")).commit()
+    draft = named("memory/draft.md", "Draft", "depends-on: Old Name")["memory/draft.md"] + "[it](old.md)\n"
+    done = fix(repo.write({"memory/draft.md": draft}), "--tracked", *UNSAFE)
+    assert (done.returncode, repo.read(INDEX)) == (0, "- [Old](reference_old.md)\n")
+    expected = draft.replace("Old Name", "old-name").replace("old.md", "reference_old.md")
+    assert repo.read("memory/draft.md") == expected
+
+
+def test_a_rename_under_tracked_does_not_take_the_name_of_an_untracked_memory(repo):
+    repo.write(named(A, "Taken")).commit().write(memory("taken"))
+    assert "belongs to memory/reference_taken.md" in fix(repo, "--tracked", *UNSAFE).stderr
+    assert "name: Taken" in repo.read(A)
+
+
+def test_a_rename_that_would_overflow_the_index_is_not_made(repo):
+    entry = "- [a](a.md) "
+    before = snapshot(repo.write(named("memory/a.md", "a"), index(entry.ljust(24_995, "x"))).root)
+    assert "MEMORY.md would have to change, and that would take it past" in fix(repo, *UNSAFE).stderr
+    assert snapshot(repo.root) == before
+
+
+def test_a_fix_that_was_just_declined_is_not_offered_again(repo):
+    done = fix(repo.write(named(A, "B"), memory("b")), *UNSAFE)
+    assert "Not fixed: name-format" in done.stderr
+    assert "name-format" in done.stdout and "would mend" not in done.stdout

@@ -115,3 +115,9 @@ def test_init_overwrites_nothing(repo, config):
     repo.write(memory("a", "owner: x"), config, {"registries/owners.md": "- y", "registries/domains.md": ""})
     before = snapshot(repo.root)
     assert repo.run("init").stderr.count("Kept") == 3 and snapshot(repo.root) == before
+
+
+@pytest.mark.parametrize("description", ["See [it](gone.md)", "<!-- open", "``` fence"])
+def test_the_description_stays_text_in_the_body(repo, description):
+    assert new(repo.write(memory("a")), "project", "b", description=description).returncode == 0
+    assert repo.findings() == []
