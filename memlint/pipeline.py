@@ -54,9 +54,8 @@ def load(
     workspace = open_workspace(paths, how, today or date.today(), config=config_path, tracked=tracked)
     if not (allow_empty or workspace.xmd_files or any(map(workspace.documents, workspace.views))):
         places = ", ".join(map(shown, workspace.targets))
-        raise MemlintError(
-            f"there is no memory to check at {places}: a store skips templates and what is excluded"
-        )
+        skipped = "what git does not track" if tracked else "templates, dot-folders and what is excluded"
+        raise MemlintError(f"there is no memory to check at {places}: a store skips {skipped}")
     if tracked:
         from memlint.store.past import compare_with_head
 
@@ -86,7 +85,11 @@ def lint(
     workspace: Workspace, selection: Selection | None = None, known: Counter[Identity] | None = None
 ) -> Result:
     """Lint what is already loaded, leaving out the `known` findings."""
-    reports = new = reports_on(workspace, selection or Selection())
+    selection = selection or Selection()
+    kinds = [*(store.dialect for store in workspace.stores), *["xmd"] * bool(workspace.xmd_files)]
+    if selection.select and not any(selection.levels(kind, workspace.config).defaults for kind in kinds):
+        raise MemlintError(f"none of the selected rules applies to {kinds[0]} files, so nothing was checked")
+    reports = new = reports_on(workspace, selection)
     if known:
         from memlint.findings.baseline import without_known
 

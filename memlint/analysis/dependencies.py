@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
-from graphlib import CycleError, TopologicalSorter
 from itertools import chain, islice
 
 from msgspec import Struct
@@ -122,12 +121,21 @@ def knots(references: list[Reference]) -> list[Knot]:
         if reference.target:
             edges.setdefault(reference.source.path, []).append(reference.target.path)
     # Most stores have no cycle, and saying so takes less time than importing networkx.
-    depended_on = set(chain.from_iterable(edges.values()))
-    try:
-        TopologicalSorter({node: targets for node, targets in edges.items() if node in depended_on}).prepare()
-    except CycleError:
-        return _knots(edges)
-    return []
+    tangled = _without_loose_ends(edges)
+    return _knots(tangled) if tangled else []
+
+
+def _without_loose_ends(edges: dict[str, list[str]]) -> dict[str, list[str]]:
+    """What is left once every node that nothing leads to is taken away, again and again."""
+    incoming = Counter(chain.from_iterable(edges.values()))
+    left = dict(edges)
+    loose = [node for node in edges if node not in incoming]
+    for node in loose:
+        for target in left.pop(node, ()):
+            incoming[target] -= 1
+            if not incoming[target]:
+                loose.append(target)
+    return left
 
 
 def _knots(edges: dict[str, list[str]]) -> list[Knot]:

@@ -16,6 +16,7 @@ from memlint.system.history import History
 
 Status = Literal["stale", "due", "fresh", "never", "unknown"]
 DUE_WITHIN = 7
+_LAST_DAY = date.max.toordinal()
 
 
 class Freshness(Struct, frozen=True, gc=False):
@@ -29,9 +30,8 @@ class Freshness(Struct, frozen=True, gc=False):
 
     @property
     def overdue(self) -> int:
-        if self.age is None or self.limit is None or self.limit == NEVER:
-            return 0
-        return max(self.age - self.limit, 0)
+        age, limit = self.age, self.limit
+        return age - limit if age is not None and limit is not None and NEVER < limit < age else 0
 
     def status(self, within: int = DUE_WITHIN) -> Status:
         """`due` means stale in `within` days or fewer."""
@@ -58,18 +58,19 @@ class Ages:
         policy = self._store.policy
         limit = self._limit(document)
         dates = document.dates
-        present = [field for field in policy.verified_by if field in dates]
-        if thorough and not present:
-            present = [field for field in policy.changed_by if field in dates]
-        if not present:
-            return self._undated(document, limit) if thorough else Freshness(limit)
+        fields = policy.verified_by + policy.changed_by if thorough else policy.verified_by
         if policy.decays:
-            # An unreadable date might be the latest.
-            present.sort(key=lambda field: dates[field].day or date.max.toordinal(), reverse=True)
-        dated = dates[present[0]]
+            # The latest counts, and an unreadable date might be the latest.
+            present = (field for field in fields if field in dates)
+            fields = tuple(sorted(present, key=lambda field: -(dates[field].day or _LAST_DAY)))
+        for basis in fields:
+            if dated := dates.get(basis):
+                break
+        else:
+            return self._undated(document, limit) if thorough else Freshness(limit)
         if dated.day is None:
             return Freshness(limit)
-        return Freshness(limit, present[0], max(self._today - dated.day, 0), (dated.start, dated.end))
+        return Freshness(limit, basis, max(self._today - dated.day, 0), (dated.start, dated.end))
 
     def _limit(self, document: Document) -> int | None:
         if self._store.policy.decays:

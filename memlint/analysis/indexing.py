@@ -1,9 +1,11 @@
 """Which memories the index leads an agent to."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable
+from functools import cached_property
+from itertools import chain
 
-from memlint.analysis.links import Resolver
+from memlint.analysis.links import Resolution, Resolver
 from memlint.model.document import Document, Index
 from memlint.parse.names import nfc
 from memlint.parse.quoting import link_destination, markdown_text
@@ -12,25 +14,33 @@ from memlint.parse.secrets import MASK
 _MAX_HOOK = 200
 
 
-def unindexed(memories: list[Document], indexes: list[Document], resolver: Resolver) -> list[Document]:
-    """The memories that no index links, mentions by file name, or names in a code span."""
-    linked = {found.path for index in indexes for found, _ in linked_from(index, resolver)}
-    rest = [memory for memory in memories if memory.path not in linked]
-    for index in indexes:
-        if rest and index.index:
-            rest = _unmentioned(rest, index.index)
-    return rest
+class Indexing:
+    def __init__(self, memories: list[Document], indexes: list[Document], resolver: Resolver) -> None:
+        self._memories = memories
+        self._indexes = indexes
+        self._resolver = resolver
 
+    @cached_property
+    def targets(self) -> dict[str, list[Resolution]]:
+        """By index, where each of its links leads."""
+        resolve = self._resolver.resolve
+        return {index.path: [resolve(index, link) for link in index.links] for index in self._indexes}
 
-def linked_from(index: Document, resolver: Resolver) -> Iterator[tuple[Document, int]]:
-    """Each document of the store that `index` links, and where the link starts."""
-    for link in index.links:
-        found = resolver.resolve(index, link)
-        if found.store is resolver.store:
-            if found.document:
-                yield found.document, link.start
-            for candidate in found.candidates:
-                yield candidate, link.start
+    def linked(self, targets: Iterable[Resolution]) -> dict[str, Document]:
+        """By path, the documents of the store that these lead to, or may."""
+        own = [found for found in targets if found.store is self._resolver.store]
+        ambiguous = {one.path: one for found in own for one in found.candidates}
+        return {found.document.path: found.document for found in own if found.document} | ambiguous
+
+    @cached_property
+    def unindexed(self) -> list[Document]:
+        """The memories that no index links, mentions by file name, or names in a code span."""
+        linked = self.linked(chain.from_iterable(self.targets.values()))
+        rest = [memory for memory in self._memories if memory.path not in linked]
+        for index in self._indexes:
+            if rest and index.index:
+                rest = _unmentioned(rest, index.index)
+        return rest
 
 
 def _unmentioned(memories: list[Document], index: Index) -> list[Document]:

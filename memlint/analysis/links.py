@@ -33,6 +33,7 @@ class Resolution(Struct, frozen=True, gc=False):
 
 NOWHERE = Resolution()
 _OUTSIDE = Resolution(outside=True)
+_RELATIVE = ("./", "../")
 
 
 class Resolver:
@@ -47,29 +48,24 @@ class Resolver:
         self._ordered = [getattr(self.lookups, name) for name in store.policy.lookups]
 
     def resolve(self, document: Document, link: Link) -> Resolution:
-        folder = document.path.rpartition("/")[0]
+        target = link.target
         if not link.wiki:
-            return self._file(folder, link.target)
-        if link.target.startswith(("./", "../")):
-            return self._file(folder, link.target.removesuffix(".md") + ".md")
-        found = self.named(link.target)
+            return self._file(document.path, target)
+        found = self._named.get(target) or self.named(target)
+        if found.path is not None:
+            return found
+        if target.startswith(_RELATIVE):
+            return self._file(document.path, target.removesuffix(".md") + ".md")
         if found.candidates and found.store is self.store:
-            beside = self.lookups.by_path.get(nfc(posixpath.join(folder, f"{link.target}.md")))
-            return self._at(beside) if beside else found
+            beside = self._by_path.get(nfc(posixpath.join(posixpath.dirname(document.path), f"{target}.md")))
+            return beside or found
         return found
 
     def named(self, target: str) -> Resolution:
         """What a wikilink to `target` means, wherever in the store it stands."""
-        found = self._named.get(target)
-        if found is None:
-            name = nfc(target.removeprefix("memory://"))
-            found = self._own(name)
-            if found is NOWHERE:
-                found = next(
-                    (near for other in self.neighbours if (near := other._own(name)) is not NOWHERE), found
-                )
-            self._named[target] = found
-        return found
+        if target not in self._named:
+            self._named[target] = NOWHERE if target.startswith(_RELATIVE) else self._search(target)
+        return self._named[target]
 
     def dependency(self, name: str) -> Document | None:
         """What `depends-on` or `supersedes` means by `name`."""
@@ -87,22 +83,28 @@ class Resolver:
     def _has_nameless(self) -> bool:
         return any(not memory.name for memory in self.store.memories)
 
-    def _own(self, name: str) -> Resolution:
-        for lookup in self._ordered:
-            if found := lookup(name):
-                return (
-                    self._at(found[0])
-                    if len(found) == 1
-                    else Resolution(None, None, self.store, tuple(found))
-                )
+    @cached_property
+    def _by_path(self) -> dict[str, Resolution]:
+        store = self.store
+        return {
+            path: Resolution(f"{store.path}/{one.path}", one, store)
+            for path, one in self.lookups.by_path.items()
+        }
+
+    def _search(self, target: str) -> Resolution:
+        name = nfc(target.removeprefix("memory://"))
+        for resolver in (self, *self.neighbours):
+            for lookup in resolver._ordered:
+                if found := lookup(name):
+                    if len(found) > 1:
+                        return Resolution(None, None, resolver.store, tuple(found))
+                    return resolver._by_path[nfc(found[0].path)]
         return NOWHERE
 
-    def _at(self, document: Document) -> Resolution:
-        return Resolution(f"{self.store.path}/{document.path}", document, self.store)
-
-    def _file(self, folder: str, target: str) -> Resolution:
-        if found := self.lookups.by_path.get(f"{folder}/{target}" if folder else target):
-            return self._at(found)
+    def _file(self, source: str, target: str) -> Resolution:
+        folder = source[: source.rfind("/") + 1]
+        if found := self._by_path.get(folder + target):
+            return found
         near = posixpath.normpath(posixpath.join(self.store.path, folder, target))
         for path in (near, posixpath.normpath(join(self.store.root, target.lstrip("/")))):
             if within(path, self.store.root) and self._tree.is_file(path):
@@ -113,6 +115,6 @@ class Resolver:
     def _on_disk(self, path: str) -> Resolution:
         for resolver in (self, *self.neighbours):
             inside = join(resolver.store.path, "")
-            if path.startswith(inside) and (found := resolver.lookups.by_path.get(nfc(path[len(inside) :]))):
-                return resolver._at(found)
+            if path.startswith(inside) and (found := resolver._by_path.get(nfc(path[len(inside) :]))):
+                return found
         return Resolution(path)

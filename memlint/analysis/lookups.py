@@ -29,7 +29,7 @@ class Lookups:
         )
 
     def stem(self, target: str) -> list[Document]:
-        return self._find("stem", without_suffix(target), lambda document: [nfc(document.stem)])
+        return self._by_stem.get(without_suffix(target), [])
 
     def path(self, target: str) -> list[Document]:
         path = posixpath.normpath(without_suffix(target)).lstrip("/")
@@ -78,6 +78,13 @@ class Lookups:
         return {nfc(document.path): document for document in self._store.documents}
 
     @cached_property
+    def _by_stem(self) -> dict[str, list[Document]]:
+        found: dict[str, list[Document]] = {}
+        for path, document in self.by_path.items():
+            found.setdefault(path[path.rfind("/") + 1 : -3], []).append(document)
+        return found
+
+    @cached_property
     def _types(self) -> set[str]:
         return {
             *self._store.policy.staleness_days,
@@ -101,7 +108,7 @@ class Lookups:
 
 
 def without_suffix(name: str) -> str:
-    return name[:-3] if is_markdown(name) else name
+    return name[:-3] if "." in name and is_markdown(name) else name
 
 
 def _spellings(document: Document) -> list[str]:

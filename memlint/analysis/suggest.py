@@ -9,6 +9,8 @@ from memlint.parse.quoting import quoted
 # store in which every link dangles from taking quadratic time.
 _COMPARE_ALL = 64
 _NEIGHBOURS = 6
+_ALIKE = 0.6
+_LETTERS = "abcdefghijklmnopqrstuvwxyz0123456789"
 
 
 class Suggester:
@@ -28,14 +30,19 @@ class Suggester:
         return f"did you mean {quoted(near)}?" if near else None
 
     def _search(self, word: str) -> str | None:
-        from rapidfuzz.distance import OSA
+        from rapidfuzz.distance import OSA, Prefix
         from rapidfuzz.process import extractOne
 
         names = self._forwards
         if len(names) > _COMPARE_ALL:
             names = _around(names, word) + [name[::-1] for name in _around(self._backwards, word[::-1])]
-        best = extractOne(word[:200], names, scorer=OSA.normalized_similarity, score_cutoff=0.6)
-        return self._spelled[best[0]] if best else None
+        best = extractOne(word[:200], names, scorer=OSA.normalized_similarity, score_cutoff=_ALIKE)
+        if best is None:
+            return None
+        # A shared folder or prefix makes any two alike: `reference_a` is no misspelling of `reference_b`.
+        shared = len(word[: Prefix.similarity(word, best[0])].rstrip(_LETTERS))
+        rest = OSA.normalized_similarity(word[shared:200], best[0][shared:])
+        return self._spelled[best[0]] if rest >= _ALIKE else None
 
 
 def _around(ordered: list[str], word: str) -> list[str]:

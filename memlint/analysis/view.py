@@ -4,6 +4,7 @@ from functools import cached_property
 
 from memlint.analysis.dependencies import Dependencies
 from memlint.analysis.freshness import Ages, Freshness
+from memlint.analysis.indexing import Indexing
 from memlint.analysis.links import Resolution, Resolver
 from memlint.analysis.suggest import Suggester
 from memlint.model.document import Document, Link
@@ -36,6 +37,10 @@ class StoreView:
     @cached_property
     def index(self) -> Document | None:
         return next((document for document in self.indexes if document.role == "index"), None)
+
+    @cached_property
+    def indexing(self) -> Indexing:
+        return Indexing(self.memories, self.indexes, self.resolver)
 
     @cached_property
     def stale(self) -> dict[str, Freshness]:

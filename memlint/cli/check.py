@@ -97,9 +97,9 @@ def command(
 
 
 def _write_baseline(workspace: Workspace, selection: Selection, path: str) -> int:
-    from memlint.findings.baseline import baseline_text
+    from memlint.findings.baseline import baseline_text, identities, unjudged
 
-    reports = reports_on(workspace, selection)
-    emit(baseline_text(reports), path)
-    note(f"Recorded {counted(len(reports), 'finding')}. With `--baseline {path}`, only new ones count.")
+    known = identities(reports_on(workspace, selection)) | unjudged(path, workspace, selection)
+    emit(baseline_text(known), path)
+    note(f"Recorded {counted(known.total(), 'finding')}. With `--baseline {path}`, only new ones count.")
     return 0

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from rich.progress import Progress
 
 _PATIENCE = 1.0
+_REDRAW_EVERY = 0.1
 
 
 @contextmanager
@@ -25,12 +26,14 @@ def progress_bar() -> Iterator[Callable[[int, int], None] | None]:
     with ExitStack() as stack:
 
         def report(done: int, total: int) -> None:
-            nonlocal bar
-            if bar is None and monotonic() >= due:
+            nonlocal bar, due
+            if monotonic() < due:
+                return
+            if bar is None:
                 bar = stack.enter_context(_bar())
                 bar.add_task("Reading")
-            if bar is not None:
-                bar.update(bar.task_ids[0], completed=min(done, total), total=total, refresh=True)
+            bar.update(bar.task_ids[0], completed=min(done, total), total=total, refresh=True)
+            due = monotonic() + _REDRAW_EVERY
 
         yield report
 

@@ -1,5 +1,7 @@
 """`memlint stale`."""
 
+from collections.abc import Iterator
+
 import click
 
 from memlint.analysis.freshness import DUE_WITHIN
@@ -7,8 +9,9 @@ from memlint.cli.options import Reading, format_option, paths_argument, reading_
 from memlint.cli.streams import emit, in_colour, note
 from memlint.model.errors import MemlintError
 from memlint.output.stale import render
-from memlint.parse.quoting import counted
-from memlint.queries.stale import Filters, is_shallow, stale_rows
+from memlint.parse.quoting import counted, listing, quoted
+from memlint.queries.stale import Filters, StaleRow, is_shallow, stale_rows
+from memlint.store.workspace import Workspace
 from memlint.system.git import DEEPEN
 
 
@@ -51,18 +54,29 @@ def command(
     workspace = reading.load_stores(paths)
     filters = Filters(owners, domains, types)
     if not any(filters.admit(memory) for _, memory in workspace.memories()) and filters != Filters():
-        raise MemlintError("no memory has that owner, domain and type")
+        given = {"owner": owners, "domain": domains, "type": types}
+        wanted = [
+            f"the {name} {listing([*map(quoted, values)], 'or')}" for name, values in given.items() if values
+        ]
+        raise MemlintError(f"no memory has {listing(wanted)}")
     rows = stale_rows(workspace, within=within, everything=everything, filters=filters)
     emit(render(rows, workspace.today, format, colour=in_colour()))
 
     found_stale = any(row.status == "stale" for row in rows)
+    for gap, hides_ages in _gaps(workspace, rows, filters):
+        if check and hides_ages and not found_stale:
+            raise MemlintError(gap)
+        note(f"note: {gap}")
+    return check and found_stale
+
+
+def _gaps(workspace: Workspace, rows: list[StaleRow], filters: Filters) -> Iterator[tuple[str, bool]]:
+    """What could not be looked at, and whether a stale memory may hide there."""
+    if unread := sum(memory.opaque and filters.admit(memory) for _, memory in workspace.memories()):
+        yield f"{counted(unread, 'memory', 'memories')} cannot be read: `memlint check` says why", True
     if is_shallow(workspace):
         undated = sum(row.status == "unknown" and row.basis is None for row in rows)
         lack = (
             f"{counted(undated, 'memory', 'memories')} cannot be aged" if undated else "drift may be missed"
         )
-        message = f"this clone is shallow, so {lack}: {DEEPEN}"
-        if check and undated and not found_stale:
-            raise MemlintError(message)
-        note(f"note: {message}")
-    return check and found_stale
+        yield f"this clone is shallow, so {lack}: {DEEPEN}", undated > 0

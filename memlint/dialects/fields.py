@@ -64,9 +64,9 @@ class FieldSchema:
     def read(self, key: str, node: Node) -> Any:
         return self._readers[key](node) if key in self._readers else node.bare()
 
-    def apply(self, file: MemoryFile, implied: dict[str, str]) -> None:
-        """Set the file's `values`, `recased` and `violations`."""
-        values: dict[str, Any] = implied
+    def apply(self, file: MemoryFile) -> None:
+        """Add to the file's `values`, and set its `recased` and `violations`."""
+        values = file.values
         readers = self._readers
         for key, node in file.fields.items():
             if key in readers and node.value and (value := readers[key](node)) != "" and value != []:
@@ -79,7 +79,6 @@ class FieldSchema:
             ):
                 values[key] = meant
                 file.recased.append(key)
-        file.values = values
         if not self._validator.is_valid(values):
             # Of two about one field the later is kept: it comes from a condition, and so says more.
             file.violations = {str(found.path[0]): found for found in self._validator.violations(values)}

@@ -1,7 +1,9 @@
-"""From a file's bytes to a `MemoryFile` and its `Document`."""
+"""From files' bytes to `MemoryFile`s and their `Document`s."""
+
+from msgspec import Struct
 
 from memlint.dialects import DIALECTS
-from memlint.dialects.body import describe_body
+from memlint.dialects.body import describe_body, describe_structure
 from memlint.dialects.detect import glance, traits_of
 from memlint.dialects.dialect import Profile
 from memlint.dialects.fields import field_schema
@@ -12,63 +14,108 @@ from memlint.model.syntax import Node
 from memlint.parse.fences import key_lines
 from memlint.parse.frontmatter import Frontmatter, read_frontmatter
 from memlint.parse.markdown import read_markdown
+from memlint.parse.secrets import Secret
 from memlint.parse.source import source_text
 from memlint.system.reading import digest
 
 
-def read_file(path: str, data: bytes, profile: Profile) -> MemoryFile:
-    """`path` is relative to the store. Raises `UnreadableError` if the bytes are not UTF-8."""
-    dialect = DIALECTS[profile.dialect]
-    text, secrets = source_text(data)
-    frontmatter = read_frontmatter(text)
-    start = frontmatter.fences.body_start if frontmatter else 0
-    markdown = read_markdown(text, start, with_units=dialect.structured_body or profile.has_schema)
-    document = Document(path, digest(data), role_of(path, frontmatter is not None), links=markdown.links)
-    document.holds_secret = bool(secrets)
-    schema = field_schema(dialect.schema, profile.types)
-    file = MemoryFile(
-        dialect, profile, schema, document, text, secrets, frontmatter, start, text[start:], markdown
-    )
+class Source(Struct, gc=False):
+    # Relative to the store.
+    path: str
+    digest: bytes
+    text: str
+    secrets: list[Secret]
 
-    if "memlint:" in text:
+    @classmethod
+    def of(cls, path: str, data: bytes) -> "Source":
+        """Raises `UnreadableError` if the bytes are not UTF-8."""
+        return cls(path, digest(data), *source_text(data))
+
+
+def read_files(sources: list[Source], profile: Profile) -> list[MemoryFile]:
+    """Each step takes all the files before the next begins.
+
+    That keeps the step's code in the processor's caches, and takes a third off the time.
+    """
+    dialect = DIALECTS[profile.dialect]
+    schema = field_schema(dialect.schema, profile.types)
+    structured = dialect.structured_body or profile.has_schema
+    frontmatters = [read_frontmatter(source.text) for source in sources]
+    starts = [frontmatter.fences.body_start if frontmatter else 0 for frontmatter in frontmatters]
+    bodies = [
+        read_markdown(source.text, start, structured) for source, start in zip(sources, starts, strict=True)
+    ]
+
+    files = []
+    for source, frontmatter, start, markdown in zip(sources, frontmatters, starts, bodies, strict=True):
+        path, text = source.path, source.text
+        document = Document(path, source.digest, role_of(path, frontmatter is not None))
+        document.holds_secret, document.links = bool(source.secrets), markdown.links
+        file = MemoryFile(
+            dialect,
+            profile,
+            schema,
+            document,
+            text,
+            source.secrets,
+            frontmatter,
+            start,
+            text[start:],
+            markdown,
+        )
+        _read_by_role(file)
+        files.append(file)
+
+    memories = [file for file in files if file.document.role == "memory"]
+    for step in (
+        _apply_schema,
+        _describe,
+        dialect.describe,
+        describe_body,
+        *[describe_structure] * structured,
+    ):
+        for file in memories:
+            step(file)
+    return files
+
+
+def _read_by_role(file: MemoryFile) -> None:
+    document, frontmatter = file.document, file.frontmatter
+    if "memlint:" in file.text:
         from memlint.parse.suppressions import read_suppressions
 
-        document.suppressions = read_suppressions(text, frontmatter, markdown)
+        document.suppressions = read_suppressions(file.text, frontmatter, file.markdown)
     if document.role == "memory":
-        _read_memory(file)
-    elif not dialect.has_index:
+        if frontmatter and frontmatter.root:
+            _read_fields(file, frontmatter.fields)
+        elif frontmatter:
+            _guess_fields(file, frontmatter)
+        if file.profile.skip_patterns and file.dialect.skips(document.file_name, file.profile):
+            document.role = "exempt"
+    elif not file.dialect.has_index:
         document.role = "exempt"
     elif document.role != "exempt":
         from memlint.parse.index import read_index
 
-        document.index = read_index(text, start, markdown, profile.index)
-    return file
+        document.index = read_index(file.text, file.body_start, file.markdown, file.profile.index)
 
 
-def _read_memory(file: MemoryFile) -> None:
-    dialect, document, frontmatter = file.dialect, file.document, file.frontmatter
-    if frontmatter and frontmatter.root:
-        _read_fields(file, frontmatter.fields)
-    elif frontmatter:
-        _guess_fields(file, frontmatter)
-    if file.profile.skip_patterns and dialect.skips(document.file_name, file.profile):
-        document.role = "exempt"
-        return
-    implied = dialect.implied(document.path, file.profile)
-    if frontmatter and frontmatter.root:
-        file.schema.apply(file, implied)
-    else:
-        file.values = implied
+def _apply_schema(file: MemoryFile) -> None:
+    file.values = file.dialect.implied(file.document.path, file.profile)
+    if file.frontmatter and file.frontmatter.root:
+        file.schema.apply(file)
 
+
+def _describe(file: MemoryFile) -> None:
+    """What every dialect has."""
+    document = file.document
     kind = file.values.get("type")
     document.type = kind if type(kind) is str else typed.text if (typed := file.text_of("type")) else None
     if description := file.text_of("description"):
         document.description = description.text
     document.owner = file.text_of("owner")
-    if (dialect.structured_body or file.profile.has_schema) and not document.opaque:
+    if (file.dialect.structured_body or file.profile.has_schema) and not document.opaque:
         document.fields = file.fields
-    dialect.describe(file)
-    describe_body(file)
 
 
 def _read_fields(file: MemoryFile, fields: dict[str, Node]) -> None:

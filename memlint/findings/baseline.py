@@ -1,6 +1,7 @@
 """Ratchets: leaving out the findings that a baseline file, or an earlier commit, already has."""
 
 import os
+import posixpath
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Annotated
@@ -8,11 +9,12 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta, Struct
 
-from memlint.findings.verdict import Identity, Report
+from memlint.findings.verdict import Identity, Report, Selection
 from memlint.model.errors import MemlintError
 from memlint.parse.names import nfc
 from memlint.parse.secrets import mask
-from memlint.system.paths import printable, shown
+from memlint.store.workspace import Workspace
+from memlint.system.paths import join, printable, shown, within
 from memlint.system.reading import MIB, read_text
 
 FORMAT_VERSION = 1
@@ -51,13 +53,28 @@ def without_known(reports: Sequence[Report], known: Counter[Identity]) -> list[R
     return new
 
 
-def baseline_text(reports: Iterable[Report]) -> str:
+def baseline_text(known: Counter[Identity]) -> str:
     """One finding a line, in order, so that a change to it reads well in review."""
-    entries = (_Entry(*identity, count) for identity, count in sorted(identities(reports).items()))
+    entries = (_Entry(*identity, count) for identity, count in sorted(known.items()))
     lines = ",\n".join(
         f"    {msgspec.json.format(msgspec.json.encode(entry), indent=0).decode()}" for entry in entries
     )
     return f'{{\n  "version": {FORMAT_VERSION},\n  "findings": [\n{lines}{lines and chr(10)}  ]\n}}\n'
+
+
+def unjudged(path: str, workspace: Workspace, selection: Selection) -> Counter[Identity]:
+    """What the baseline at `path` knows of other files and other rules, which this run must not erase."""
+    try:
+        known = read_baseline(path)
+    except MemlintError:
+        return Counter()
+
+    def is_judged(file: str, rule: str) -> bool:
+        place = posixpath.normpath(join(workspace.root, file))
+        selected = (rule in selection.select or not selection.select) and rule not in selection.ignore
+        return selected and any(within(place, target) for target in workspace.targets)
+
+    return Counter({entry: count for entry, count in known.items() if not is_judged(*entry[:2])})
 
 
 def read_baseline(path: str) -> Counter[Identity]:

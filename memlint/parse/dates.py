@@ -19,6 +19,9 @@ _SPELLINGS = (
     rf"{_WEEKDAY}(?P<month>[a-z]+)\.?\s+{_DAY},?\s+(?P<year>\d{{4}})",
     rf"{_WEEKDAY}{_DAY}[\s-]+(?P<month>[a-z]+)\.?,?[\s-]+(?P<year>\d{{4}})",
     r"(?P<year>\d{4})年(?P<month>\d{1,2})月(?P<day>\d{1,2})日",
+    # With the year last, only a day past the 12th says which is which.
+    r"(?P<day>1[3-9]|[23]\d)[-/.](?P<month>\d\d?)[-/.](?P<year>\d{4})",
+    r"(?P<month>\d\d?)[-/.](?P<day>1[3-9]|[23]\d)[-/.](?P<year>\d{4})",
     r"(?P<year>\d{4})(?P<month>\d\d)(?P<day>\d\d)",
 )
 

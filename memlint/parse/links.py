@@ -5,13 +5,16 @@ import re
 from memlint.model.document import Link
 from memlint.model.syntax import Span
 
-_ATTACHMENTS = "png|jpe?g|gif|svg|webp|avif|bmp|pdf|mp[34]|m4a|wav|ogg|webm|mov|canvas|base|csv|zip"
+_ATTACHMENTS = (
+    "png|jpe?g|gif|svg|webp|avif|bmp|pdf|mp[34]|m4a|wav|ogg|webm|mov|canvas|base|csv|zip|docx|xlsx|pptx"
+)
 # What else stands between double brackets in prose.
 _NO_PAGE = "|".join(
     [
         r"^\s.*(?:\$|==|!=|=~)|^\s+-[a-z]\s",  # a shell test
         r"^:\w+:$",  # a character class
         r"\],\s*\[|^[\d.]+,[\d\s,.]+$",  # nested lists
+        r"""^".*"$|^'.*'$""",  # a data frame's columns
         r"^[\W\d]{1,3}$",  # a citation, an ellipsis
         rf"\.(?i:{_ATTACHMENTS})$",
     ]
@@ -39,7 +42,8 @@ def local_path(destination: str) -> str:
     """The decoded path of a Markdown link, or nothing if it leads to a host or within the page."""
     if _PLAIN_PATH(destination):
         return "" if destination.startswith(("//", "www.")) else destination
-    if re.match(r"[A-Za-z][A-Za-z0-9+-]*:|//", destination):
+    # A URL, or a template's placeholder.
+    if re.match(r"[A-Za-z][A-Za-z0-9+-]*:|//|[^{]*\{[^}]*\}", destination):
         return ""
     path = re.split("[#?]", destination, maxsplit=1)[0]
     if "%" not in path:

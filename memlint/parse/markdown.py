@@ -32,7 +32,7 @@ class Markdown(Struct, gc=False):
         return holds(self.code_blocks, offset) or holds(self.code_spans, offset)
 
 
-def read_markdown(text: str, start: int = 0, *, with_units: bool = False) -> Markdown:
+def read_markdown(text: str, start: int = 0, with_units: bool = False) -> Markdown:
     body = text[start:]
     offset = start.__add__ if body.isascii() else _character_offsets(body, start)
     found = Markdown([], [], [], [], [], [])

@@ -14,7 +14,7 @@ _STAND_IN_PASSWORD = (
     r"|change.?(?:me|it|this)|^hunter2$|^s3cr[3e]t|^p.ssw.rd|^(?:admin|root|guest|user|qwerty|abc)\d*$"
 )
 # $VAR, %VAR%, %s, :name, ENV_NAME, [value], ****, and text that has been cut short or masked.
-_VARIABLE = r"^[$:\[(]|^%\w+%$|^%[(s]|^[A-Z]+(?:_[A-Z0-9]+)+$|[{}•…]|\*\*|\.\.\."
+_VARIABLE = r"^[$:\[(]|^%\w+%$|^%[(s]|^[A-Z]+(?:_[A-Z0-9]+)+$|[{}•…]|\*\*|\.\.\.|xxxx"
 # These end in a letter or digit, yet a word starts after them. The last is a terminal's colour.
 _ESCAPE = r"(?:\\[nrt]|\\u[0-9a-f]{4}|%[0-9A-F]{2}|\x1b\[[0-9;]*m)\Z"
 _LOCAL_HOST = r"(?i)(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\]|host|hostname)(?![\w.-])"
@@ -63,7 +63,10 @@ def _is_stand_in_password(match: re.Match[str]) -> bool:
 def _names_a_password(password: str) -> bool:
     """As `my_password` does. `Sup3rSecret9x` is somebody's idea of a real one."""
     is_plain = re.fullmatch(r"(?i)[a-z_.-]+(?:1|12|123|1234)?!?|hunter2|s3cr[3e]t|p.ssw.rd", password)
-    return bool(is_plain and re.search(_STAND_IN_PASSWORD, password))
+    is_invented = re.fullmatch(r"(?:[A-Z][a-z]+){2,}\d+!?", password) and not password.startswith(
+        ("My", "Your")
+    )
+    return bool(is_plain and not is_invented and re.search(_STAND_IN_PASSWORD, password))
 
 
 def _is_stand_in_key(match: re.Match[str]) -> bool:
@@ -105,9 +108,15 @@ TOKENS = (
     _token("AWS access key", "akia asia", r"A(?:KIA|SIA(?=[A-Z]{0,15}\d))", "[A-Z0-9]{16}"),
     _setting("AWS secret key", "access", "secret_?access_?key", _BASE64 + "{40}(?![A-Za-z0-9+/])"),
     _setting("Azure storage key", "accountkey", "AccountKey", _BASE64 + "{86}=="),
-    _token("Anthropic API key", "sk-ant-", r"sk-ant-[a-z]{3,5}\d\d-", _URL64 + "{32,300}"),
-    _token("OpenAI API key", "sk-", "sk-(?:proj|svcacct|admin)-", _MIXED + _URL64 + "{40,300}"),
+    _token(
+        "Anthropic API key", "sk-ant-", r"sk-ant-(?:[a-z]{3,5}\d\d-|(?=\w{0,20}[A-Z]))", _URL64 + "{32,300}"
+    ),
+    _token("OpenAI API key", "sk-", "sk-(?:proj|svcacct|admin)-", _MIXED + _URL64 + "{32,300}"),
     _token("OpenAI API key", "sk-", "sk-", _MIXED + _ALNUM + "{48}"),
+    _token("API key", "sk-", "sk-", _ALNUM + "{32,47}"),
+    _token("xAI API key", "xai-", "xai-", _MIXED + _ALNUM + "{60,100}"),
+    _token("Perplexity API key", "pplx-", "pplx-", _ALNUM + "{48}"),
+    _token("Tavily API key", "tvly-", "tvly-(?:dev-|prod-)?", _MIXED + _ALNUM + "{32,64}"),
     _token("OpenRouter API key", "sk-or-", "sk-or-v1-", _HEX + "{64}"),
     _token("Google API key", "aiza", "AIza", _URL64 + "{35}"),
     _token("Google OAuth secret", "gocspx-", "GOCSPX-", _URL64 + "{28}"),
@@ -139,8 +148,9 @@ TOKENS = (
 URL_PASSWORD = Kind(
     "password in a URL",
     # A password may hold an `@` that nobody escaped, so the host follows the last one. A port is none.
+    # It is ASCII, since Chinese and Japanese prose runs on from a URL without a space.
     r"://(?P<user>[^\s:/?#<>\"'`\\]{0,128}+):(?!\d{1,5}[?#,;)|])"
-    r"(?P<whole>(?P<secret>[^\s/<>\"'`\\]{1,256}))@(?=(?P<host>[\w\[$<{][^\s/]{0,20}))",
+    r"(?P<whole>(?P<secret>[!#-&(-.0-;=?-\[\]-_a-~]{1,256}))@(?!sha\d+:)(?=(?P<host>[\w\[$<{][^\s/]{0,20}))",
     is_placeholder=_is_stand_in_password,
 )
 

@@ -1,19 +1,27 @@
 """The statement, Why and How to apply of a feedback or project memory."""
 
+import re
+
 from memlint.parse.grammar import terminal
 from memlint.parse.source import line_at
 
 STATEMENT = "statement"
 LABELS = {"WHY": "Why", "HOW": "How to apply"}
+_A_WORD = re.compile(r"[^\W\d_]").search
 
 
 def missing_sections(prose: str) -> list[str]:
     """`prose` is a body without its code blocks and comments."""
     prose = prose.lower()
-    found = {label: _find(prose, name, label.lower()) for name, label in LABELS.items()}
-    missing = [label for label, at in found.items() if at is None]
-    first = min([at for at in found.values() if at is not None], default=len(prose))
-    return missing if any(map(str.isalnum, prose[:first])) else [STATEMENT, *missing]
+    missing = []
+    first = len(prose)
+    for name, label in LABELS.items():
+        at = _find(prose, name, label.lower())
+        if at is None:
+            missing.append(label)
+        elif at < first:
+            first = at
+    return missing if _A_WORD(prose, 0, first) else [STATEMENT, *missing]
 
 
 def _find(prose: str, name: str, words: str) -> int | None:

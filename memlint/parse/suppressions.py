@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from memlint.model.document import Suppression
@@ -27,6 +28,12 @@ def read_suppressions(text: str, frontmatter: Frontmatter | None, markdown: Mark
     body = tags.finditer(text, frontmatter.body_start if frontmatter else 0)
     comments += [found for found in body if not markdown.in_code(found.start())]
 
+    # A key's line stands for its whole value, and a fence for its whole block.
+    blocks = markdown.code_blocks + (
+        list(_entries(frontmatter.root)) if frontmatter and frontmatter.root else []
+    )
+    ends = {line_at(text, start)[1]: end for start, end in blocks} if comments else {}
+
     suppressions = []
     lines = (0, 0)
     for comment in comments:
@@ -35,8 +42,16 @@ def read_suppressions(text: str, frontmatter: Frontmatter | None, markdown: Mark
         if end >= lines[1]:
             lines = line_at(text, start)[0], line_at(text, end)[1]
         if suppression := _suppression(text, comment, (start, end), lines):
+            if covers := suppression.covers:
+                suppression.covers = covers[0], max(covers[1], ends.get(covers[1], 0))
             suppressions.append(suppression)
     return suppressions
+
+
+def _entries(mapping: Node) -> Iterator[Span]:
+    for node in mapping.value.values() if isinstance(mapping.value, dict) and not mapping.style else ():
+        yield node.key_start, node.end
+        yield from _entries(node)
 
 
 def _literal_values(text: str, node: Node) -> list[Span]:

@@ -7,7 +7,7 @@ from msgspec import Struct
 from memlint.analysis.freshness import Status
 from memlint.analysis.view import StoreView
 from memlint.dialects.file import MemoryFile
-from memlint.dialects.reading import read_file
+from memlint.dialects.reading import Source, read_files
 from memlint.model.document import Document, Link
 from memlint.model.syntax import Node
 from memlint.parse.observations import tags_in
@@ -80,7 +80,7 @@ def _shown(workspace: Workspace, view: StoreView, memory: Document, backlinks: l
     file = None
     try:
         if memory.digest:
-            file = read_file(memory.path, workspace.tree.read(path), workspace.profile(view))
+            (file,) = read_files([Source.of(memory.path, workspace.tree.read(path))], workspace.profile(view))
     except UnreadableError:
         pass
     age = view.freshness(memory, True)

@@ -15,6 +15,7 @@ from memlint.rules.rule import ERROR, WARNING, Faults, declare, everywhere, file
 
 _A = "reference_deploys.md"
 _MIN_ESCAPES = 10
+_NO_SPACE = r"[\w-]+(?::\S|：)"
 
 declare(
     "unreadable-file",
@@ -84,14 +85,7 @@ def invalid_frontmatter(file: MemoryFile) -> Faults:
     if frontmatter.repairs:
         first = frontmatter.repairs[0]
         typed = file.text[first.start : first.end]
-        cause = f"opens with {quoted(typed[0])}" if not typed[0].isalnum() else "holds a colon"
-        cause = (
-            "opens with a backtick"
-            if typed[0] == "`"
-            else cause
-            if typed.isprintable()
-            else "is not printable"
-        )
+        cause = _why_quoted(typed)
         others = len(frontmatter.repairs) - 1
         help = "put it in quotes" + (f", and likewise {others} more below" if others else "")
         message = f"the frontmatter is not valid YAML: this value {cause}"
@@ -101,7 +95,20 @@ def invalid_frontmatter(file: MemoryFile) -> Faults:
     offset = min(error.offset, len(file.text[: frontmatter.end].rstrip()) - 1)
     conflicted = re.search(r"(?m)^<{7}", file.text[: frontmatter.end])
     message = f"the frontmatter cannot be read: {error.message}"
-    yield Fault(rest_of_line(file.text, offset), message, yields_to="merge-conflict" if conflicted else None)
+    fault = Fault(
+        rest_of_line(file.text, offset), message, yields_to="merge-conflict" if conflicted else None
+    )
+    if re.match(_NO_SPACE, file.text[slice(*fault.span)]):
+        fault.help = "write `key: value`, with a plain colon and a space"
+    yield fault
+
+
+def _why_quoted(typed: str) -> str:
+    if not typed.replace("\t", " ").isprintable():
+        return "is not printable"
+    if typed[0] == "`":
+        return "opens with a backtick"
+    return f"opens with {quoted(typed[0])}" if typed[0] in "\"'[]{},@%*&!|>?-" else "holds a colon"
 
 
 @file_rule(

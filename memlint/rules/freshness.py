@@ -32,7 +32,13 @@ def stale(view: StoreView) -> StoreFaults:
         since = f"{_SINCE[found.basis or '']} {counted(found.age or 0, 'day')} ago"
         message = f"{since}, which is {found.overdue:,} past its limit of {found.limit:,}"
         help = "check that it still holds, then run `memlint verify` on it"
-        yield view.by_path[path], Fault(found.span, message, help)
+        document = view.by_path[path]
+        misspelled = any(_would_add(fault, "last-verified", "staleness-days") for fault in document.faults)
+        yield document, Fault(found.span, message, help, yields_to="misspelled-field" if misspelled else None)
+
+
+def _would_add(fault: Fault, *fields: str) -> bool:
+    return isinstance(fault.fix, Replace) and fault.fix.adds in fields
 
 
 @store_rule(

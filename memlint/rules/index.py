@@ -3,7 +3,7 @@
 import posixpath
 from bisect import bisect_left
 
-from memlint.analysis.indexing import entry_for, linked_from, unindexed
+from memlint.analysis.indexing import entry_for
 from memlint.analysis.view import StoreView
 from memlint.model.document import INDEX_NAME, Document, Index, Link
 from memlint.model.finding import Fault, Pointer
@@ -18,6 +18,7 @@ from memlint.rules.rule import ERROR, WARNING, Example, Severities, StoreFaults,
 _ERRORS: Severities = {"governed": ERROR, "claude": ERROR}
 _WARNINGS: Severities = {"governed": WARNING, "claude": WARNING}
 _NEAR = 0.9
+_NAMED = 8
 _SHORTEN = "merge or shorten entries, or move some to an INDEX-topic.md that it links"
 _ENTRY = "- [Deploys](reference_deploys.md) — how to ship"
 
@@ -42,13 +43,14 @@ def index_overflow(view: StoreView) -> StoreFaults:
     document = view.index
     if document is None or document.index is None or (cut := document.index.cut) is None:
         return
-    first_links: dict[str, int] = {}
-    for target, start in linked_from(document, view.resolver):
-        first_links.setdefault(target.path, start)
-    lost = [view.by_path[path].label for path, start in first_links.items() if start >= cut[0]]
+    indexing, loaded = view.indexing, bisect_left(document.links, cut[0], key=lambda link: link.start)
+    targets = indexing.targets[document.path]
+    heard_of = indexing.linked(targets[:loaded])
+    lost = [one.label for path, one in indexing.linked(targets[loaded:]).items() if path not in heard_of]
     message = f"the index stops loading here: it has {_usage(view, document.index, 1)}"
     if lost:
-        message += f", so the agent never hears of {listing([quoted(name) for name in lost])}"
+        names = [quoted(name) if at < _NAMED else name for at, name in enumerate(lost)]
+        message += f", so the agent never hears of {listing(names, most=_NAMED)}"
     yield document, Fault(cut, message, _SHORTEN)
 
 
@@ -96,7 +98,7 @@ def index_dead_entry(view: StoreView) -> StoreFaults:
     it can only mean, or else deletes a one-line entry.
     """
     dead = [(document, link) for document, link, _ in view.unresolved if document.index and not link.wiki]
-    orphans = {one.path for one in unindexed(view.memories, view.indexes, view.resolver)} if dead else set()
+    orphans = {one.path for one in view.indexing.unindexed} if dead else set()
     for document, link in dead:
         message = f"the index links {quoted(link.target, 100)}, which does not exist"
         help = nearest_file(view, document, link) or "delete the entry, or restore the file"
@@ -132,9 +134,12 @@ def index_duplicate_entry(view: StoreView) -> StoreFaults:
     for document in view.indexes:
         firsts: dict[str, Link] = {}
         entries = document.index.entries if document.index else {}
-        for link in document.links:
-            path = view.resolve(document, link).path if link.start in entries else None
-            if path and (first := firsts.setdefault(path, link)) is not link:
+        for link, found in zip(document.links, view.indexing.targets[document.path], strict=True):
+            if (
+                found.path
+                and link.start in entries
+                and (first := firsts.setdefault(found.path, link)) is not link
+            ):
                 message = f"{quoted(link.target, 100)} already has an entry"
                 related = Pointer(None, first.span, "the first entry")
                 yield document, Fault(link.span, message, "merge the two", link.target, related=related)
@@ -160,7 +165,7 @@ def unindexed_memory(view: StoreView) -> StoreFaults:
     assert view.index.index
     limits = view.store.config.index
     lines, size = view.index.index.lines, view.index.index.size
-    for document in unindexed(view.memories, view.indexes, view.resolver):
+    for document in view.indexing.unindexed:
         entry = entry_for(document)
         fault = Fault(WHOLE_FILE, f"{INDEX_NAME} does not list this memory")
         if not document.path.isprintable():

@@ -1,5 +1,6 @@
 """What memories and their files are called."""
 
+import re
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 
@@ -12,7 +13,7 @@ from memlint.model.syntax import WHOLE_FILE, Text
 from memlint.parse.grammar import terminal
 from memlint.parse.names import kebab_case, nfc, snake_case, tag_case
 from memlint.parse.quoting import quoted
-from memlint.parse.secrets import MASK
+from memlint.parse.secrets import MASK, find_secrets
 from memlint.rules.examples import card, memory, page
 from memlint.rules.rule import ERROR, INFO, WARNING, Faults, StoreFaults, file_rule, store_rule
 
@@ -50,8 +51,8 @@ def name_format(file: MemoryFile) -> Faults:
 def filename_format(file: MemoryFile) -> Faults:
     """A file is not named `{type}_{topic}.md`, or is named for another type.
 
-    A topic is lower-case letters and digits, joined by `_` or `-`. The fix is a `memlint mv`, so links and the
-    index follow.
+    A topic is lower-case letters and digits, joined by `_` or `-`. The fix is a `memlint mv`, so links and
+    the index follow.
     """
     kind = file.valid("type")
     if kind is None:
@@ -67,7 +68,8 @@ def filename_format(file: MemoryFile) -> Faults:
         message = f"the file's name is not `{prefix}{{topic}}.md`"
     else:
         message = f"the file is named for the type {quoted(named_for)}, and its `type` is {quoted(kind)}"
-    if terminal("names", "TOPIC_FILE").fullmatch(wanted, len(prefix)):
+    # Respelled, a token in the file's name would no longer be masked.
+    if terminal("names", "TOPIC_FILE").fullmatch(wanted, len(prefix)) and not find_secrets(name):
         yield Fault(WHOLE_FILE, message, f"rename it to {quoted(wanted, 100)}", fix=Move(wanted))
     else:
         yield Fault(WHOLE_FILE, message)
@@ -139,9 +141,17 @@ def tag_format(file: MemoryFile) -> Faults:
 
     Cards are found by searching for a tag, and a search finds one spelling.
     """
-    for tag in file.texts_of("tags"):
+    tags = file.texts_of("tags")
+    taken = {tag.text for tag in tags}
+    for tag in tags:
         if tag.text != tag.text.lower() or not terminal("names", "TAG").fullmatch(tag.text):
-            wanted = "" if MASK in tag.text else tag_case(tag.text)
+            # Without its signs `C++` would mean something else.
+            wanted = tag_case(tag.text) if re.fullmatch(r"#?[\w\s/.,&'-]+", tag.text) else ""
             message = f"the tag {quoted(tag.text)} is not in lower case with hyphens"
-            help, fix = (f"write {quoted(wanted)}", SetValue(tag.span, wanted)) if wanted else (None, None)
-            yield Fault(tag.span, message, help, tag.text, fix)
+            fault = Fault(tag.span, message, subject=tag.text)
+            if wanted in taken:
+                fault.help = f"delete it: the card has {quoted(wanted)}"
+            elif wanted:
+                fault.help, fault.fix = f"write {quoted(wanted)}", SetValue(tag.span, wanted)
+                taken.add(wanted)
+            yield fault

@@ -17,9 +17,10 @@ if TYPE_CHECKING:
     from memlint.dialects.file import MemoryFile
 
 _OVERRIDES = "\u202d\u202e"
-_OPENERS = "\u202a\u202b\u2066\u2067\u2068"
-_CLOSERS = "\u202c\u2069"
-_DIRECTION = _OVERRIDES + _OPENERS + _CLOSERS
+_OPENERS = "\u202b\u2067"
+# These move nothing in left-to-right text, and Windows and chat programs put them around what is copied.
+_HARMLESS = "\u202a\u2066\u2068\u202c\u2069"
+_DIRECTION = _OVERRIDES + _OPENERS + _HARMLESS
 _TAGS = "\U000e0000-\U000e007f"
 # A region's flag is a black flag, its code in tag characters, and a cancel tag.
 _FLAG = "\U0001f3f4[\U000e0061-\U000e007a]{2}[\U000e0030-\U000e0039\U000e0061-\U000e007a]{1,4}\U000e007f"
@@ -68,8 +69,8 @@ def hidden_text(file: MemoryFile) -> Faults:
     Unicode tag characters are invisible, yet spell out text that a model follows. Bidirectional controls
     show a line in another order than it is stored in. Either can smuggle an instruction past review.
 
-    Flag emoji are made of tag characters, and are fine. So are embeddings and isolates on a line that has
-    right-to-left letters. An override never is.
+    Flag emoji are made of tag characters, and are fine. So are left-to-right embeddings and isolates, and
+    right-to-left ones on a line that has such letters. An override never is.
     """
     text = file.text
     if text.isascii():
@@ -111,7 +112,7 @@ def _reordered_lines(text: str) -> Faults:
 
 
 def _first_misleading_control(line: str) -> re.Match[str] | None:
-    """A closing control moves nothing, and right-to-left text has a use for the opening ones."""
+    """Right-to-left text has a use for the openers."""
     if override := re.search(f"[{_OVERRIDES}]", line):
         return override
     opener = re.search(f"[{_OPENERS}]", line)

@@ -12,6 +12,7 @@ from msgspec.structs import fields, replace
 from memlint.analysis.suggest import did_you_mean
 from memlint.model.errors import MemlintError
 from memlint.model.settings import NEVER, CardsConfig, Config, DialectName, IndexLimits, Level, StoreConfig
+from memlint.parse.names import fold
 from memlint.parse.quoting import listing, quoted
 from memlint.rules import RULES
 from memlint.system.paths import absolute, join, parent, real, shown, upward
@@ -86,6 +87,16 @@ def read_cards_config(path: str, text: str) -> CardsConfig:
             f"{_place(path, text, 'tiers')}: `tiers` must rise from active through warm to cold"
         )
     return config
+
+
+def check_types(found: ConfigFile, types: set[str]) -> None:
+    """Refuse a misspelled key in `[staleness-days]`. One that is like no type may be another store's."""
+    known = {fold(kind) for kind in types}
+    for key in found.config.staleness_days:
+        if found.path and fold(key) not in known and did_you_mean(key, types):
+            raise MemlintError(
+                f"{_place(found.path, read_text(found.path), key)}: {unknown('type', key, types)}"
+            )
 
 
 def unknown(kind: str, word: str, known: Iterable[str]) -> str:

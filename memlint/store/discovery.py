@@ -8,12 +8,11 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from memlint.dialects.detect import FRONTMATTER, IDENTIFIED, TYPED
-from memlint.model.document import INDEX_NAME
 from memlint.model.errors import MemlintError
 from memlint.parse.links import is_markdown
 from memlint.store.area import Area
-from memlint.store.config import CARDS_CONFIG_NAME
-from memlint.store.site import STORE_NAMES, Site, declares_store
+from memlint.store.marks import declares_store, is_named_as_store, proof_of_store
+from memlint.store.site import Site
 from memlint.system.paths import join, parent, real, relative, shown, upward, within
 from memlint.system.reading import UnreadableError
 
@@ -59,29 +58,23 @@ def discover(area: Area, start: str, *, named: bool, has_dialect: bool, marked_o
         )
         asked = [sites.add(unmarked)] if unmarked else []
     if not asked and not xmd_files:
-        raise NoStoreError(_no_store(area, start))
+        raise NoStoreError(_no_store(area, start, named))
     sites.add_nested()
     elsewhere = [site.path for site in below if not within(site.path, folder)]
     return Found(asked, sites.related_to(asked), xmd_files, elsewhere)
-
-
-def nearest_marked(folder: str) -> str | None:
-    """The nearest folder that its name or its files mark as a store, however far up."""
-    for above in upward(folder):
-        marks = (os.path.isfile(join(above, name)) for name in (INDEX_NAME, CARDS_CONFIG_NAME))
-        if os.path.basename(above).lower() in STORE_NAMES or any(marks):
-            return above
-    return None
 
 
 def is_xmd(area: Area, path: str) -> bool:
     if not path.lower().endswith((".yml", ".yaml")):
         return False
     try:
-        keys = set(re.findall(_XMD_KEY, area.tree.read(path)))
+        data = area.tree.read(path)
     except UnreadableError:
         return path.lower().endswith((".xmd.yml", ".xmd.yaml"))
-    return b"xmd_version" in keys or keys >= {b"objects", b"relations"}
+    keys = set(re.findall(_XMD_KEY, data))
+    # Records for `schema validate` have the same two keys.
+    holds_records = re.search(rb"\b_ref\b", data) and b"fields" not in data
+    return b"xmd_version" in keys or (keys >= {b"objects", b"relations"} and not holds_records)
 
 
 class _Sites:
@@ -100,8 +93,7 @@ class _Sites:
 
     def consider(self, folder: str) -> Site | None:
         area = self._area
-        named_so = os.path.basename(folder).lower() in STORE_NAMES
-        if area.is_excluded(f"{folder}/") or not (named_so or declares_store(area, folder)):
+        if area.is_excluded(f"{folder}/") or not (is_named_as_store(folder) or declares_store(area, folder)):
             return None
         path = real(folder)
         if path != folder and not within(path, area.root):
@@ -110,8 +102,9 @@ class _Sites:
             return self.add(path)
         if (outer := self._above(path)) and path in outer.folders:
             return None
-        site = Site(area, path)
-        return self.add(path, site) if site.any_member_has(FRONTMATTER) else None
+        site, proof = Site(area, path), proof_of_store(area, folder)
+        is_store = site.members if proof is None else site.any_memory_has(proof)
+        return self.add(path, site) if is_store else None
 
     def owner(self, path: str, is_file: bool) -> Site | None:
         """The store that has files at `path`."""
@@ -175,7 +168,7 @@ def _yaml_files(area: Area, folders: list[str]) -> Iterator[str]:
 def _named_store(area: Area, folder: str, has_dialect: bool) -> str | None:
     if area.is_excluded(f"{folder}/"):
         return None
-    return folder if has_dialect or Site(area, folder).any_member_has(FRONTMATTER) else None
+    return folder if has_dialect or Site(area, folder).any_memory_has(FRONTMATTER) else None
 
 
 def _likely_store(area: Area, searched: list[str], has_dialect: bool) -> str | None:
@@ -188,13 +181,15 @@ def _holds_a_memory(area: Area, folder: str) -> bool:
     return any(found & TYPED and found & IDENTIFIED for found in traits)
 
 
-def _no_store(area: Area, start: str) -> str:
+def _no_store(area: Area, start: str, named: bool) -> str:
     where = "here" if shown(start) == "." else f"at {shown(start)}"
     if area.tree.is_restricted:
         return f"no memory store found {where} among tracked files: `git add` them, or drop --tracked"
     if area.is_excluded(start) or area.is_excluded(f"{start}/"):
         return f"no memory store found {where}: the configuration excludes it"
-    advice = "name its folder, and pass --dialect if its files have no frontmatter"
-    return f"no memory store found {where}: {advice}" + (
-        " (what git ignores is not searched)" if area.git else ""
-    )
+    if named:
+        return (
+            f"no memory store found {where}: no file there has frontmatter; pass --dialect to check it anyway"
+        )
+    ignored = " (what git ignores is not searched)" if area.git else ""
+    return f"no memory store found {where}{ignored}: name its folder, or pass --dialect"

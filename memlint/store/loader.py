@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from typing import TYPE_CHECKING
+from functools import partial
 
 from msgspec import Struct
 
@@ -13,15 +12,15 @@ from memlint.model.document import Document
 from memlint.model.settings import DialectName
 from memlint.model.store import SchemaFile, Store
 from memlint.store.cache import read_cache, write_cache
+from memlint.store.pool import Progress, in_parallel
 from memlint.store.settings import StoreSettings
 from memlint.store.site import Site
 from memlint.system.reading import UnreadableError, digest
 from memlint.system.tree import Tree
 
-if TYPE_CHECKING:
-    from memlint.store.pool import Progress
-
 _SAMPLE = 16
+# The time to hash a file, as a share of the time to examine it.
+_HASHING = 0.1
 
 
 class Loading(Struct, frozen=True):
@@ -36,6 +35,12 @@ class Loading(Struct, frozen=True):
 class Loaded(Struct):
     store: Store
     profile: Profile
+
+    @property
+    def types(self) -> set[str]:
+        """Those that the dialect has, that are configured, and that are in use."""
+        in_use = {document.type for document in self.store.documents if document.type}
+        return {*self.store.policy.staleness_days, *self.profile.types, *in_use}
 
 
 def load_stores(sites: list[Site], tree: Tree, how: Loading) -> list[Loaded]:
@@ -126,37 +131,41 @@ class _Draft:
         return self.settings.detect(self.site.area.traits(f"{self.site.path}/{path}") for path in sample)
 
     def _unchanged(self, cached: list[Document]) -> dict[str, Document]:
-        found = {}
-        members: Mapping[str, str | None] = self.site.members
-        read, folder = self.site.area.tree.read, self.site.path
-        for document in cached:
-            path = document.path
-            try:
-                if members.get(path, "gone") is None and digest(read(f"{folder}/{path}")) == document.digest:
-                    found[path] = document
-            except UnreadableError:
-                continue
-        return found
+        members = self.site.members
+        present = [document for document in cached if members.get(document.path, "gone") is None]
+        work = partial(_digests, self.site.area.tree, self.site.path)
+        digests = in_parallel(work, [document.path for document in present], bytes, weight=_HASHING)
+        return {one.path: one for one, now in zip(present, digests, strict=True) if one.digest == now}
+
+
+def _digests(tree: Tree, folder: str, paths: list[str]) -> list[bytes]:
+    digests = []
+    for path in paths:
+        try:
+            digests.append(digest(tree.read_in(folder, path)))
+        except UnreadableError:
+            digests.append(b"")
+    return digests
 
 
 def _complete(drafts: list[_Draft], tree: Tree, how: Loading) -> None:
     """Examine the files that the drafts lack, all stores' together, so that many small ones share a pool."""
-    lacking = [
-        (draft, path, problem)
-        for draft in drafts
-        if len(draft.documents) < len(draft.site.members)
-        for path, problem in draft.site.members.items()
-        if path not in draft.documents
-    ]
+    lacking = [draft for draft in drafts if len(draft.documents) < len(draft.site.members)]
     if not lacking:
         return
     # A run that finds everything in the cache never imports the parsers.
-    from memlint.store.examine import unreadable
-    from memlint.store.pool import examine_all
+    from memlint.store.examine import examine_jobs, unreadable
 
-    jobs = [(draft.site.path, path, draft.profile) for draft, path, problem in lacking if not problem]
-    examined = iter(examine_all(jobs, tree, how.progress, may_spawn=how.may_spawn))
-    for draft, path, problem in lacking:
-        document = draft.documents[path] = unreadable(path, problem) if problem else next(examined)
+    jobs = []
+    for number, draft in enumerate(lacking):
+        for path, problem in draft.site.members.items():
+            if problem:
+                draft.documents[path] = unreadable(path, problem)
+            elif path not in draft.documents:
+                jobs.append((number, path))
+    work = partial(examine_jobs, tree, [(draft.site.path, draft.profile) for draft in lacking])
+    documents = in_parallel(work, jobs, Document, how.progress, may_spawn=how.may_spawn)
+    for (number, path), document in zip(jobs, documents, strict=True):
+        lacking[number].documents[path] = document
         if document.digest and not document.holds_secret:
-            draft.changed = True
+            lacking[number].changed = True

@@ -6,9 +6,10 @@ from datetime import date
 
 from memlint.model.errors import MemlintError
 from memlint.store.area import Area
-from memlint.store.config import find_config, read_config
+from memlint.store.config import check_types, find_config, read_config
 from memlint.store.discovery import discover
 from memlint.store.loader import Loading, load_stores
+from memlint.store.marks import nearest_marked
 from memlint.store.site import Site
 from memlint.store.workspace import Workspace
 from memlint.system.git import Git, git_root
@@ -24,14 +25,12 @@ def open_workspace(
     config: str | None = None,
     tracked: bool = False,
     marked_only: bool = False,
-    outer_root: str | None = None,
 ) -> Workspace:
-    """`outer_root` stands in for the working folder as the root of what lies outside git."""
     starts = list(dict.fromkeys(map(_existing, paths))) or [working_folder()]
     folders = {start: start if os.path.isdir(start) else parent(start) for start in starts}
     repositories = {folder: git_root(folder) for folder in set(folders.values())}
     tree = _tracked_tree(repositories) if tracked else Tree()
-    areas = _areas(repositories, config, tree, outer_root or working_folder())
+    areas = _areas(repositories, set(starts), config, tree)
 
     sites: dict[str, Site] = {}
     asked: set[str] = set()
@@ -49,7 +48,11 @@ def open_workspace(
         xmd_files.update(dict.fromkeys(found.xmd_files, area))
         targets += found.elsewhere
     ordered = [sites[path] for path in sorted(sites)]
-    return Workspace(ordered, load_stores(ordered, tree, how), asked, targets, xmd_files, tree, today, how)
+    loaded = load_stores(ordered, tree, how)
+    for area in set(areas.values()):
+        if area.config.staleness_days:
+            check_types(area.config_file, {kind for one in loaded for kind in one.types})
+    return Workspace(ordered, loaded, asked, targets, xmd_files, tree, today, how)
 
 
 def _existing(path: str | os.PathLike[str]) -> str:
@@ -68,14 +71,17 @@ def _tracked_tree(repositories: dict[str, str | None]) -> Tree:
 
 
 def _areas(
-    repositories: dict[str, str | None], config: str | None, tree: Tree, outer: str
+    repositories: dict[str, str | None], starts: set[str], config: str | None, tree: Tree
 ) -> dict[str, Area]:
     """By folder. Folders with one root and one configuration share an area, and so git's answers."""
     given = read_config(config) if config else None
     shared: dict[tuple[str, str | None], Area] = {}
     areas = {}
     for folder, repository in repositories.items():
-        root = repository or (outer if within(folder, outer) else folder)
+        root = repository or working_folder()
+        if not within(folder, root):
+            # A file cannot be a root, and its store may lie above its folder.
+            root = (folder not in starts and nearest_marked(folder)) or folder
         found = given or find_config(folder, repository)
         if repository is None:
             # Outside git the search for a store stops at the root, so one that is configured must lie below.

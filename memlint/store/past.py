@@ -54,4 +54,5 @@ def _remember(workspace: Workspace, changes: list[Change]) -> None:
             if path in view.by_path and view.by_path[path].version:
                 from memlint.store.examine import examine
 
-                view.store.previous[path] = examine(path, change.old_data.__bytes__, loaded.profile)
+                old = {path: change.old_data}
+                view.store.previous[path] = examine([path], old.__getitem__, loaded.profile)[0]

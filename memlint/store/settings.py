@@ -8,7 +8,7 @@ from memlint.model.settings import DialectName
 from memlint.model.store import REGISTRY_FILES, Registry, SchemaFile
 from memlint.parse.names import nfc, snake_case
 from memlint.store.site import Site
-from memlint.system.paths import join, upward, within
+from memlint.system.paths import join, parent, upward, within
 from memlint.system.reading import read_text
 
 
@@ -54,7 +54,8 @@ class StoreSettings:
 
 
 def _find_registry(site: Site, name: str) -> str | None:
-    root = site.area.root
+    # Outside git the root is only where the search began, and may be the store itself.
+    root = site.area.root if site.area.git else min(site.area.root, parent(site.path), key=len)
     above = upward(site.path, root) if within(site.path, root) else [site.path]
     folders = (join(folder, inside) for folder in above for inside in ("grammar/registries", "registries"))
     for folder in [site.settings.registries] if site.settings.registries else folders:

@@ -5,21 +5,15 @@ from __future__ import annotations
 import os
 from functools import cached_property
 
-from memlint.dialects.detect import CARD, TYPED
-from memlint.model.document import INDEX_NAME
+from memlint.dialects.detect import CARD, NOTE, TYPED
+from memlint.dialects.roles import role_of
 from memlint.model.settings import CardsConfig, StoreConfig
 from memlint.store.area import Area
 from memlint.store.config import CARDS_CONFIG_NAME, read_cards_config
+from memlint.store.marks import declares_store, is_named_as_store
 from memlint.system.paths import join, real, within
 
-STORE_NAMES = frozenset(dot + name for dot in ("", ".") for name in ("memory", "memories", "basic-memory"))
 _NO_MEMORIES = frozenset({"grammar", "registries", "templates"})
-
-
-def declares_store(area: Area, folder: str) -> bool:
-    """Whether the folder is a store even inside another."""
-    files = area.tree.listing(folder).files
-    return folder in area.configured or INDEX_NAME in files or CARDS_CONFIG_NAME in files
 
 
 class Site:
@@ -47,14 +41,17 @@ class Site:
         path = join(self.path, CARDS_CONFIG_NAME)
         return read_cards_config(path, self.area.tree.text(path)) if self.has_cards_config else CardsConfig()
 
-    def any_member_has(self, trait: int) -> bool:
-        return any(self.area.traits(join(self.path, name)) & trait for name in self.members)
+    def any_memory_has(self, trait: int) -> bool:
+        memories = (name for name in self.members if role_of(name, True) == "memory")
+        return any(self.area.traits(join(self.path, name)) & trait for name in memories)
 
     def _walk(self) -> None:
         area = self.area
+        is_named = is_named_as_store(self.path)
+        is_vault = (is_named and area.git is None) or ".obsidian" in area.tree.listing(self.path).folders
         # At the root of a code repository most Markdown is documentation.
-        is_vault = area.git is None and os.path.basename(self.path) in STORE_NAMES
         selective = self.path == area.root and not is_vault
+        is_marked = is_named or declares_store(area, self.path)
         waiting = [""]
         while waiting:
             prefix = waiting.pop()
@@ -67,13 +64,15 @@ class Site:
                 if listing.error:
                     self.members[prefix.rstrip("/") or "."] = f"cannot be listed: {listing.error}"
             for name in area.subfolders(folder):
-                if name[0] == "." or name in _NO_MEMORIES:
+                if name[0] == "." or name.lower() in _NO_MEMORIES:
                     continue
                 path = join(folder, name)
                 if name in listing.symlinks and not self._follows(path, prefix + name, selective):
                     continue
                 if declares_store(area, path):
                     self.nested.append(real(path))
+                elif not is_marked and is_named_as_store(path) and Site(area, path).any_memory_has(TYPED):
+                    continue  # a store in its own right, which a stray file beside it must not swallow
                 elif not selective or area.is_searched(path):
                     waiting.append(f"{prefix}{name}/")
 
@@ -106,10 +105,12 @@ class Site:
 
     def _is_member(self, path: str) -> bool:
         steps = path[len(self.path) :].split("/")
-        hidden = any(step.startswith(".") or step in _NO_MEMORIES for step in steps)
+        hidden = any(step.startswith(".") or step.lower() in _NO_MEMORIES for step in steps)
         return within(path, self.path) and path.endswith(".md") and not hidden
 
     def _holds_memories(self, folder: str, prefix: str, names: list[str]) -> bool:
         if any(pattern in f"/{prefix}" for pattern in self.cards.type_inference):
             return True
-        return any(self.area.traits(join(folder, name)) & (TYPED | CARD) for name in names)
+        # In a repository, a page with a title is documentation.
+        wanted = TYPED | CARD if self.area.git else TYPED | CARD | NOTE
+        return any(self.area.traits(join(folder, name)) & wanted for name in names)

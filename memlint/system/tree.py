@@ -51,6 +51,9 @@ class Tree:
             raise UnreadableError("does not exist")
         return data
 
+    def read_in(self, folder: str, path: str) -> bytes:
+        return self.read(f"{folder}/{path}") if self.overlay else read_bytes(f"{folder}/{path}")
+
     def text(self, path: str) -> str:
         """A file that the job cannot do without."""
         return (

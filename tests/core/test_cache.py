@@ -9,7 +9,7 @@ import pytest
 
 from memlint.rules import RULES
 from memlint.rules.examples import TODAY
-from memlint.store import pool
+from memlint.store import examine
 
 from kit import MEMLINT, index, memory
 
@@ -39,8 +39,8 @@ def store(repo):
 @pytest.fixture
 def examined(monkeypatch):
     """The files that had to be parsed."""
-    paths, examine = [], pool.examine
-    monkeypatch.setattr(pool, "examine", lambda path, *rest: paths.append(path) or examine(path, *rest))
+    paths, real = [], examine.examine
+    monkeypatch.setattr(examine, "examine", lambda some, *rest: paths.extend(some) or real(some, *rest))
     return paths
 
 

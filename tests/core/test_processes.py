@@ -15,25 +15,30 @@ CHECK = ("check", "--no-cache", "--format", "json", "--today", "2026-06-01")
 WITH_WORKERS = """
 import os, signal, sys, time
 from memlint.cli import main
-from memlint.store import pool
+from memlint.store import examine, pool
 
 if __name__ == "__main__":
     pool.FILES_A_WORKER.update(fork=1, spawn=1)
     pool._processors = lambda: 3
+    pool._SMALLEST_CHUNK = 4
     pool.start_method = lambda: {method!r}
-    parent, examine, receive = os.getpid(), pool.examine, pool._receive
+    parent, real, receive, drawn = os.getpid(), examine.examine, pool._receive, pool._drawn
 
     def examine_after_mishap(*job):
         in_worker = os.getpid() != parent
         {mishap}
-        return examine(*job)
+        return real(*job)
 
     def counted(*source):
-        documents = receive(*source)
-        print(len(documents or ()), file=sys.stderr)
-        return documents
+        chunks = receive(*source)
+        received.extend(document for chunk in chunks.values() for document in chunk)
+        print(len(received), file=sys.stderr)
+        return chunks
 
-    pool.examine, pool._receive = examine_after_mishap, counted
+    # The main process draws no ticket, so that the workers surely do.
+    received = []
+    pool._drawn = lambda tickets: iter([0]) if os.getpid() == parent else drawn(tickets)
+    examine.examine, pool._receive = examine_after_mishap, counted
     main()
 """
 
@@ -62,16 +67,17 @@ def with_workers(repo, method="fork", mishap="pass"):
 @pytest.mark.parametrize(
     ("method", "mishap", "received"),
     [
-        ("fork", "pass", "4\n4\n"),
-        ("spawn", "pass", "4\n4\n"),
-        ("fork", "if in_worker: os.kill(os.getpid(), signal.SIGKILL)", "0\n0\n"),
-        ("fork", "if in_worker: raise MemoryError", "0\n0\n"),
+        ("fork", "pass", "12"),
+        ("spawn", "pass", "12"),
+        ("fork", "if in_worker: os.kill(os.getpid(), signal.SIGKILL)", "0"),
+        ("fork", "if in_worker: raise MemoryError", "0"),
     ],
     ids=["fork", "spawn", "killed workers", "failing workers"],
 )
 def test_many_workers_give_what_one_does(store, method, mishap, received):
     alone = store.run(*CHECK, "--ignore", "unresolved-wikilink")
-    assert with_workers(store, method, mishap) == (1, alone.stdout, received)
+    status, out, counts = with_workers(store, method, mishap)
+    assert (status, out, counts.split()[1:]) == (1, alone.stdout, [received])
 
 
 def test_ctrl_c_ends_every_process_without_a_traceback(store):
