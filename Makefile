@@ -19,8 +19,12 @@ lint: .venv/.installed-lint
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: .venv/.installed-bench
-	$(BIN)/python -m benchmarks $(SUITES)
+# On a regular install, as users have: an editable one starts more slowly.
+bench:
+	rm -rf build
+	$(PYTHON) -m venv build/bench
+	build/bench/bin/python -m pip install --quiet --disable-pip-version-check '.[bench]'
+	build/bench/bin/python -m benchmarks $(SUITES)
 
 generate: .venv/.installed
 	$(BIN)/python tools/generate.py

@@ -30,8 +30,10 @@ def peer(bench: Bench) -> Rows:
     yield "Files", "memlint", "Time", "mdsmith", "Ratio", "Memory"
     for files in (100, 1000, 10_000):
         root = bench.governed(files)
-        theirs, *ours = measure(mdsmith(root), uncached(root), cached(root), rounds=15)
-        for label, timing in zip(("no cache", "cached, one edited"), ours, strict=True):
+        theirs, *ours = measure(
+            mdsmith(root), uncached(root), cached(root), memlint(root, "check"), rounds=15
+        )
+        for label, timing in zip(("no cache", "cached, one edited", "cached"), ours, strict=True):
             yield f"{files:,}", label, _time(timing), _time(theirs), _ratio(timing, theirs), _memory(timing)
 
 

@@ -56,7 +56,7 @@ def test_python_examples_run(page, in_examples):
     for block in blocks(page, "python"):
         done = subprocess.run([sys.executable, "-c", block], capture_output=True, encoding="utf-8")
         assert done.returncode == 0, done.stderr
-        assert done.stdout.splitlines() == re.findall(r"(?m)^#> (.*)", block)
+        assert done.stdout.splitlines() == re.findall(r"(?m)^# > (.*)", block)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

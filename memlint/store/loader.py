@@ -11,7 +11,7 @@ from memlint.dialects.dialect import Profile
 from memlint.model.document import Document
 from memlint.model.settings import DialectName
 from memlint.model.store import SchemaFile, Store
-from memlint.store.cache import read_cache, write_cache
+from memlint.store.cache import StoreCache
 from memlint.store.pool import Progress, in_parallel
 from memlint.store.settings import StoreSettings
 from memlint.store.site import Site
@@ -55,8 +55,8 @@ def load_stores(sites: list[Site], tree: Tree, how: Loading) -> list[Loaded]:
     _complete(list(drafts.values()), tree, how)
     _complete([draft for draft in drafts.values() if draft.reconsider()], tree, how)
     for draft in drafts.values():
-        if how.cache and draft.changed:
-            write_cache(draft.site.path, draft.profile, list(draft.documents.values()))
+        if draft.cache:
+            draft.cache.update(draft.profile, draft.documents.values())
     return [draft.finish() for draft in drafts.values()]
 
 
@@ -88,19 +88,22 @@ class _Draft:
         self._heirs: list[_Draft] = []
         if parent and not self.settings.set_dialect:
             parent._heirs.append(self)
-        cached = read_cache(site.path) if how.cache else None
-        guess = self._given_dialect() or (cached.profile.dialect if cached else self._sampled_dialect())
+        self.cache = StoreCache(site.path) if how.cache else None
+        digests = self._read_cache(self.cache) if self.cache and self.cache.exists() else {}
+        cached = self.cache.profile if self.cache else None
+        guess = self._given_dialect() or (cached.dialect if cached else self._sampled_dialect())
         self.profile = self.settings.profile(guess)
-        if cached and cached.profile == self.profile:
-            self.documents = self._unchanged(cached.documents)
-        self.changed = cached is None or len(self.documents) != len(cached.documents)
+        if self.cache and cached == self.profile:
+            self.documents = {
+                one.path: one for one in self.cache.documents if digests.get(one.path) == one.digest
+            }
 
     def reconsider(self) -> bool:
         """Start over if the guess was wrong."""
         dialect = self._given_dialect() or self.settings.detect(self._traits())
         if dialect == self.profile.dialect:
             return False
-        self.profile, self.documents, self.changed = self.settings.profile(dialect), {}, True
+        self.profile, self.documents = self.settings.profile(dialect), {}
         return True
 
     def finish(self) -> Loaded:
@@ -130,12 +133,13 @@ class _Draft:
         sample = paths[:: len(paths) // _SAMPLE + 1]
         return self.settings.detect(self.site.area.traits(f"{self.site.path}/{path}") for path in sample)
 
-    def _unchanged(self, cached: list[Document]) -> dict[str, Document]:
-        members = self.site.members
-        present = [document for document in cached if members.get(document.path, "gone") is None]
+    def _read_cache(self, cache: StoreCache) -> dict[str, bytes]:
+        """Gives the files' digests, which workers find while the cache is decoded."""
+        paths = [path for path, problem in self.site.members.items() if not problem]
         work = partial(_digests, self.site.area.tree, self.site.path)
-        digests = in_parallel(work, [document.path for document in present], bytes, weight=_HASHING)
-        return {one.path: one for one, now in zip(present, digests, strict=True) if one.digest == now}
+        return dict(
+            zip(paths, in_parallel(work, paths, bytes, weight=_HASHING, meanwhile=cache.read), strict=True)
+        )
 
 
 def _digests(tree: Tree, folder: str, paths: list[str]) -> list[bytes]:
@@ -167,5 +171,3 @@ def _complete(drafts: list[_Draft], tree: Tree, how: Loading) -> None:
     documents = in_parallel(work, jobs, Document, how.progress, may_spawn=how.may_spawn)
     for (number, path), document in zip(jobs, documents, strict=True):
         lacking[number].documents[path] = document
-        if document.digest and not document.holds_secret:
-            lacking[number].changed = True

@@ -39,12 +39,13 @@ def in_parallel(
     *,
     may_spawn: bool = False,
     weight: float = 1,
+    meanwhile: Callable[[], object] = lambda: None,
 ) -> list[R]:
     """What `work` gives for each of the jobs, in their order.
 
     `may_spawn`: a fresh interpreter may import the main module, as it does where `fork` is unsafe. That
     is fine for the command line, and not for a stranger's script. `weight` is a job's time, where 1 is
-    the time to examine a file.
+    the time to examine a file. `meanwhile` is called in this process, once the workers have started.
     """
     size = max(len(jobs) // _MOST_CHUNKS + 1, _SMALLEST_CHUNK)
     chunks = [jobs[start : start + size] for start in range(0, len(jobs), size)]
@@ -59,10 +60,13 @@ def in_parallel(
     count = min(_processors(), _MOST_WORKERS, int(len(jobs) * weight) // FILES_A_WORKER[method])
     if count > 1 and (method == "fork" or may_spawn):
         with _workers(method, count - 1, work, chunks) as (tickets, receivers):
+            meanwhile()
             for number in _drawn(tickets):
                 do(number)
             for receiver in receivers:
                 done |= _receive(receiver, result_type)
+    else:
+        meanwhile()
     # All of them without workers, and otherwise those of a worker that failed.
     for number in range(len(chunks)):
         if number not in done:

@@ -130,3 +130,20 @@ def test_a_cached_run_imports_no_parser(repo):
     runs = [repo.spawn("check", env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}) for _ in range(2)]
     cold, warm = (PARSERS.intersection(re.findall(r"(?m)\| +(\w+)", run.stderr)) for run in runs)
     assert ("yaml" in cold, warm) == (True, set())
+
+
+def test_a_few_edits_to_a_large_store_leave_its_main_cache_file_alone(repo, examined):
+    repo.write(*(memory(f"m{number}") for number in range(100))).run("check")
+    (main,) = cache_files()
+    before = main.read_bytes()
+    for version in ("x", "1", "x"):
+        examined.clear()
+        repo.write(memory("m7", f"version: {version}"))
+        expected = ["invalid-field reference_m7.md:5"] * (version == "x")
+        assert repo.findings() == repo.findings() == expected
+        assert examined == ["reference_m7.md"]
+    assert main.read_bytes() == before
+
+    repo.write(*(memory(f"m{number}", "version: 2") for number in range(10))).run("check")
+    assert cache_files() == [main]
+    assert main.read_bytes() != before
