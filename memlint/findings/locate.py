@@ -1,7 +1,6 @@
 """From reports to findings: lines, columns, source lines and fingerprints."""
 
 from bisect import bisect_right
-from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 from hashlib import sha256
@@ -22,7 +21,7 @@ class _Source:
     def __init__(self, path: str, text: str) -> None:
         self.shown = mask(shown(path))
         self._lines = text.split("\n")
-        self._starts = list(accumulate((len(line) + 1 for line in self._lines[:-1]), initial=0))
+        self._starts = list(accumulate([len(line) + 1 for line in self._lines[:-1]], initial=0))
 
     def place(self, offset: int) -> tuple[int, int]:
         line = bisect_right(self._starts, offset)
@@ -37,7 +36,8 @@ class _Source:
 def locate(reports: Iterable[Report], text_of: Callable[[str], str]) -> list[Finding]:
     """`text_of` gives a file's text, with secrets masked. Reports on one file should come together."""
     source_of = lru_cache(maxsize=256)(lambda path: _Source(path, text_of(path)))
-    seen: Counter[Identity] = Counter()
+    from_root = lru_cache(maxsize=1)(lambda path, root: mask(printable(relative(path, root))))
+    seen: dict[Identity, int] = {}
     findings = []
     for report in reports:
         fault, identity = report.fault, report.identity
@@ -49,7 +49,7 @@ def locate(reports: Iterable[Report], text_of: Callable[[str], str]) -> list[Fin
         if pointer := fault.related:
             other = source_of(f"{report.folder}/{pointer.path}") if pointer.path else source
             related = (Related(other.shown, *other.place(pointer.span[0]), pointer.message),)
-        seen[identity] += 1
+        occurrence = seen[identity] = seen.get(identity, 0) + 1
         findings.append(
             Finding(
                 fault.rule,
@@ -62,8 +62,8 @@ def locate(reports: Iterable[Report], text_of: Callable[[str], str]) -> list[Fin
                 fault.help and printable(fault.help),
                 related,
                 RULES[fault.rule].fix if fault.fix else None,
-                mask(printable(relative(report.path, report.root))),
-                sha256(ascii((*identity, seen[identity])).encode()).hexdigest()[:32],
+                from_root(report.path, report.root),
+                sha256(ascii((*identity, occurrence)).encode()).hexdigest()[:32],
                 excerpt,
                 excerpt_column,
             )

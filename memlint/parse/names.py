@@ -4,7 +4,6 @@ import re
 from functools import lru_cache
 from unicodedata import normalize
 
-_SEPARATORS = str.maketrans("", "", "-_ ")
 CJK = "\u3000-\u303f\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\uff00-\uffef"
 
 
@@ -14,7 +13,7 @@ def nfc(text: str) -> str:
 
 def fold(name: str) -> str:
     """Without letter case and separators: `MeetingNote` and `meeting_note` are one."""
-    return nfc(name).casefold().translate(_SEPARATORS)
+    return nfc(name).casefold().replace("-", "").replace("_", "").replace(" ", "")
 
 
 def words(text: str) -> list[str]:

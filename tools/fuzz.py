@@ -1,0 +1,85 @@
+"""Fuzzes one of the readers with atheris, which is installed by hand. It is not part of CI.
+
+python tools/fuzz.py memory -max_total_time=180
+"""
+
+import shutil
+import sys
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+import atheris
+
+with atheris.instrument_imports(include=["memlint"]):
+    from memlint.dialects import DIALECTS
+    from memlint.dialects.dialect import Profile
+    from memlint.model.errors import MemlintError
+    from memlint.model.settings import IndexLimits
+    from memlint.model.store import SchemaFile
+    from memlint.parse.links import target_span
+    from memlint.parse.memory_url import read_reference
+    from memlint.parse.registry import read_registry
+    from memlint.schema.check_xmd import check_xmd
+    from memlint.schema.load import read_schema
+    from memlint.schema.targets import TARGETS, compile_schema
+    from memlint.store.config import read_cards_config, read_config
+    from memlint.store.examine import examine
+
+EXAMPLES = Path(__file__).parent.parent / "examples"
+SCRATCH = Path(tempfile.mkdtemp())
+# Pieces of syntax that random bytes would take long to find, in libFuzzer's escapes.
+_TOKENS = r"""
+    --- \x0a \x0d [[ ]] ]( ![[ | # <!-- --> ``` *a &a <<: !! >- ${ \x5c \x22 \xe7\xaa\xaf \xe2\x80\xa8
+    memlint: ignore $ref metadata: (array) (enum) (object) [^1]: properties @due:
+"""
+_CONFIG = 'exclude = ["a/**"]\n[rules]\nstale = "off"\n[staleness-days]\nuser = 1\n[[store]]\npath = "."\n'
+
+
+def markdown(data, path, dialects):
+    for dialect in dialects:
+        (document,) = examine([path], lambda _: data, Profile(dialect, index=IndexLimits(5, 200)))
+        for link in document.links:
+            start, end = target_span(data.decode("utf-8-sig"), link)
+            assert link.start <= start <= end <= link.end
+
+
+def registry(data):
+    text = data.decode(errors="replace")
+    read_registry(text)
+    read_reference(text[:40])
+
+
+def config(data):
+    (SCRATCH / "memlint.toml").write_bytes(data)
+    for read in (read_config, read_cards_config):
+        with suppress(MemlintError):
+            read(str(SCRATCH / "memlint.toml"))
+
+
+def schema(data):
+    text = data.decode(errors="replace")
+    check_xmd(text)
+    with suppress(MemlintError):
+        compile_schema(read_schema(SchemaFile("/schema", text)), list(TARGETS)[len(data) % len(TARGETS)])
+
+
+READERS = {
+    "memory": (lambda data: markdown(data, "user_a.md", DIALECTS), ["**/*.md"]),
+    "notes": (lambda data: markdown(data, "a.md", ["notes"]), ["notes/**/*.md"]),
+    "index": (lambda data: markdown(data, "MEMORY.md", ["governed"]), ["**/MEMORY.md"]),
+    "registry": (registry, ["**/registries/*.md"]),
+    "config": (config, ["**/*.toml", "**/.memory-config.json"]),
+    "schema": (schema, ["schemas/*.yml", "**/schema/*.md", "../grammar/*.schema.json"]),
+}
+
+if __name__ == "__main__":
+    reader, patterns = READERS[sys.argv[1]]
+    seeds = SCRATCH / "seeds"
+    seeds.mkdir()
+    (seeds / "config").write_text(_CONFIG)
+    for number, seed in enumerate(path for pattern in patterns for path in EXAMPLES.glob(pattern)):
+        shutil.copy(seed, seeds / str(number))
+    (SCRATCH / "tokens").write_text("".join(f'"{token}"\n' for token in _TOKENS.split()))
+    atheris.Setup([sys.argv[0], str(seeds), f"-dict={SCRATCH}/tokens", "-timeout=10", *sys.argv[2:]], reader)
+    atheris.Fuzz()
