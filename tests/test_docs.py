@@ -83,7 +83,7 @@ def commands(command=memlint, path=()):
             yield from commands(command.get_command(context, name), (*path, name))
 
 
-@pytest.mark.parametrize("path", commands(), ids=" ".join)
+@pytest.mark.parametrize("path", list(commands()), ids=" ".join)
 def test_every_command_has_help_with_an_example(repo, path):
     done = repo.run(*path, "--help")
     assert done.returncode == 0

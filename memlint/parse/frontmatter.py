@@ -48,15 +48,17 @@ def read_frontmatter(text: str) -> Frontmatter | None:
         return Frontmatter(fences, error=YamlError(message, fences.opening, over_limit=True))
     try:
         return _mapping(fences, parse_yaml(source, fences.start))
-    except YamlError as error:
-        repaired = repair(source, fences.start, error)
-        if repaired is None:
-            return Frontmatter(fences, error=error)
-        tree, repairs = repaired
-        frontmatter = _mapping(fences, tree)
-        if frontmatter.root:
-            frontmatter.error, frontmatter.repairs = error, repairs
-        return frontmatter
+    except YamlError as raised:
+        # A copy: the traceback would keep every caller's variables alive.
+        error = YamlError(raised.message, raised.offset, over_limit=raised.over_limit)
+    repaired = repair(source, fences.start, error)
+    if repaired is None:
+        return Frontmatter(fences, error=error)
+    tree, repairs = repaired
+    frontmatter = _mapping(fences, tree)
+    if frontmatter.root:
+        frontmatter.error, frontmatter.repairs = error, repairs
+    return frontmatter
 
 
 def _mapping(fences: Fences, tree: YamlTree) -> Frontmatter:

@@ -15,8 +15,9 @@ _LINE = r"""( *+)(?:([\w-][\w ?()-]*+):[ \t]++|- ++(?=["'`@%*]))(\S.*)"""
 def repair(source: str, offset: int, error: YamlError) -> tuple[YamlTree, list[Text]] | None:
     """The tree that quoting some values would give, and those values. None if that is not enough."""
     repairs: list[Text] = []
-    while not error.over_limit and len(repairs) < _MAX_REPAIRS:
-        span = _culprit(source, error.offset - offset)
+    at, over_limit = error.offset, error.over_limit
+    while not over_limit and len(repairs) < _MAX_REPAIRS:
+        span = _culprit(source, at - offset)
         if span is None:
             return None
         start, end = span
@@ -26,7 +27,7 @@ def repair(source: str, offset: int, error: YamlError) -> tuple[YamlTree, list[T
         try:
             tree = parse_yaml(source, offset)
         except YamlError as next_error:
-            error = next_error
+            at, over_limit = next_error.offset, next_error.over_limit
         else:
             return (tree, sorted(repairs, key=lambda text: text.start)) if _restore(tree, repairs) else None
     return None

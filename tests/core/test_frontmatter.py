@@ -1,5 +1,7 @@
 """Finding the block, reading its YAML, and reading it as meant where quotes are all that it lacks."""
 
+import weakref
+
 import pytest
 
 from memlint.parse.frontmatter import read_frontmatter
@@ -164,3 +166,18 @@ def test_an_unreadable_file_names_the_cause_and_the_rest_is_checked(repo, data, 
     unreadable, other = repo.json("check")["findings"]
     assert (unreadable["rule"], other["rule"]) == ("unreadable-file", "invalid-field")
     assert cause in unreadable["message"]
+
+
+@pytest.mark.parametrize(
+    "lines", [["a: b: c"], ["a: b: c", "d: e: f"], ["a: [b"]], ids=["one repair", "two", "beyond repair"]
+)
+def test_bad_yaml_keeps_nothing_of_the_caller_alive(lines):
+    """The command runs with the cycle collector off, so a kept traceback would hold a batch of files."""
+
+    def caller():
+        local = set()
+        return weakref.ref(local), read(*lines)
+
+    reference, frontmatter = caller()
+    assert frontmatter.error
+    assert reference() is None
