@@ -7,6 +7,7 @@ import shutil
 import sys
 import tempfile
 from contextlib import suppress
+from datetime import date
 from pathlib import Path
 
 import atheris
@@ -17,22 +18,25 @@ with atheris.instrument_imports(include=["memlint"]):
     from memlint.model.errors import MemlintError
     from memlint.model.settings import IndexLimits
     from memlint.model.store import SchemaFile
+    from memlint.operations.fix import plan_fixes
     from memlint.parse.links import target_span
     from memlint.parse.memory_url import read_reference
     from memlint.parse.registry import read_registry
+    from memlint.pipeline import lint, load
     from memlint.schema.check_xmd import check_xmd
     from memlint.schema.load import read_schema
     from memlint.schema.targets import TARGETS, compile_schema
     from memlint.store.config import read_cards_config, read_config
     from memlint.store.examine import examine
 
-EXAMPLES = Path(__file__).parent.parent / "examples"
+EXAMPLES = Path(__file__).resolve().parent.parent / "examples"
 SCRATCH = Path(tempfile.mkdtemp())
 # Pieces of syntax that random bytes would take long to find, in libFuzzer's escapes.
 _TOKENS = r"""
     --- \x0a \x0d [[ ]] ]( ![[ | # <!-- --> ``` *a &a <<: !! >- ${ \x5c \x22 \xe7\xaa\xaf \xe2\x80\xa8
     memlint: ignore $ref metadata: (array) (enum) (object) [^1]: properties @due:
 """
+_STORES = ("memory", "notes/memory", "cards", "schemas/memory")
 _CONFIG = 'exclude = ["a/**"]\n[rules]\nstale = "off"\n[staleness-days]\nuser = 1\n[[store]]\npath = "."\n'
 
 
@@ -52,9 +56,10 @@ def registry(data):
 
 def config(data):
     (SCRATCH / "memlint.toml").write_bytes(data)
-    for read in (read_config, read_cards_config):
-        with suppress(MemlintError):
-            read(str(SCRATCH / "memlint.toml"))
+    with suppress(MemlintError):
+        read_config(str(SCRATCH / "memlint.toml"))
+    with suppress(MemlintError):
+        read_cards_config("/cards.json", data.decode(errors="replace"))
 
 
 def schema(data):
@@ -64,6 +69,16 @@ def schema(data):
         compile_schema(read_schema(SchemaFile("/schema", text)), list(TARGETS)[len(data) % len(TARGETS)])
 
 
+def store(data):
+    """The whole pipeline, with `data` as one more file in an example store."""
+    folder = SCRATCH / "examples" / _STORES[len(data) % len(_STORES)]
+    (folder / "project_fuzzed.md").write_bytes(data)
+    with suppress(MemlintError):
+        workspace = load(folder, today=date(2026, 6, 1), cache=False)
+        lint(workspace)
+        plan_fixes(workspace, unsafe=True)
+
+
 READERS = {
     "memory": (lambda data: markdown(data, "user_a.md", DIALECTS), ["**/*.md"]),
     "notes": (lambda data: markdown(data, "a.md", ["notes"]), ["notes/**/*.md"]),
@@ -71,10 +86,12 @@ READERS = {
     "registry": (registry, ["**/registries/*.md"]),
     "config": (config, ["**/*.toml", "**/.memory-config.json"]),
     "schema": (schema, ["schemas/*.yml", "**/schema/*.md", "../grammar/*.schema.json"]),
+    "store": (store, ["**/*.md"]),
 }
 
 if __name__ == "__main__":
     reader, patterns = READERS[sys.argv[1]]
+    shutil.copytree(EXAMPLES, SCRATCH / "examples")
     seeds = SCRATCH / "seeds"
     seeds.mkdir()
     (seeds / "config").write_text(_CONFIG)
