@@ -137,14 +137,15 @@ def _validate(root: Path) -> Case:
 
 
 def _scaling(title: str, by_size: dict[int, dict[str, Case]]) -> Rows:
+    os.sync()  # or the first row would be timed while the new stores are written out
     yield title, *(f"{files:,} files" for files in by_size), "Growth in time", "in memory"
     for label in by_size[SIZES[0]]:
-        timings = measure(*(cases[label] for cases in by_size.values()), rounds=3)
-        large, largest = timings[-2:]
-        cells = (f"{_time(timing)}, {_memory(timing)}" for timing in timings)
+        small, large, largest = measure(*(cases[label] for cases in by_size.values()), rounds=3)
         yield (
             label,
-            *cells,
+            # A child's peak memory starts from this process's, which is more than a small run needs.
+            _time(small),
+            *(f"{_time(timing)}, {_memory(timing)}" for timing in (large, largest)),
             f"{largest.seconds / large.seconds:.1f}",
             f"{largest.mebibytes / large.mebibytes:.1f}",
         )

@@ -1,7 +1,7 @@
 import random
 
 from memlint.analysis import similarity
-from memlint.analysis.similarity import near_duplicates
+from memlint.analysis.similarity import near_duplicates, phrase_hashes
 
 
 def prose(seed, length=120):
@@ -13,8 +13,12 @@ def edited(words, every):
     return ["changed" if at % every == every // 2 else word for at, word in enumerate(words)]
 
 
+def matches(texts):
+    return near_duplicates(map(phrase_hashes, texts))
+
+
 def pairs(*texts):
-    return [(match.earlier, match.later) for match in near_duplicates(map(" ".join, texts))]
+    return [(match.earlier, match.later) for match in matches(map(" ".join, texts))]
 
 
 def test_a_light_edit_is_a_near_duplicate_and_a_rewrite_is_not():
@@ -22,14 +26,12 @@ def test_a_light_edit_is_a_near_duplicate_and_a_rewrite_is_not():
 
 
 def test_case_spacing_and_punctuation_do_not_count():
-    (match,) = near_duplicates(
-        ["Stop the importer, then replay it.", "stop  the\r\n**importer** then REPLAY it"]
-    )
+    (match,) = matches(["Stop the importer, then replay it.", "stop  the\r\n**importer** then REPLAY it"])
     assert match.similarity == 1
 
 
 def test_similarity_is_the_share_of_phrases_in_common():
-    (match,) = near_duplicates(["a b c d e f g h i j k l", "a b c d e f g h i j k z"])
+    (match,) = matches(["a b c d e f g h i j k l", "a b c d e f g h i j k z"])
     assert match.similarity == 0.9
 
 

@@ -20,6 +20,8 @@ _SKETCH_SIZE = 18
 # A phrase from a template is in every text. It is remembered for the latest few, which bounds the work.
 _TEXTS_A_PHRASE = 8
 _NOMINEES = 2
+# How far to look for phrases that are no template's. With fewer than a quarter, any of its texts matches.
+_SEARCHED = 4 * _SKETCH_SIZE
 _UNPUNCTUATED = bytes.maketrans(punctuation.encode(), b" " * len(punctuation))
 # Scripts that put no space between words, so that each character counts as one.
 _UNSPACED = "([\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff])"
@@ -38,13 +40,13 @@ class _SketchIndex:
         self._holders: dict[int, tuple[int, ...]] = {}
         self._common: set[int] = set()
 
-    def add(self, position: int, phrases: list[int]) -> set[int]:
+    def add(self, position: int, phrases: Sequence[int]) -> set[int]:
         """Take in a text's sorted phrases, and return the earlier texts that may be close to it."""
-        sketch = phrases[:_SKETCH_SIZE]
+        sketch = list(phrases[:_SKETCH_SIZE])
         nominees = self._nominees(sketch)
         if not self._common.isdisjoint(sketch):
             # A template's phrases would crowd out those that tell its texts apart.
-            rare = list(islice(filterfalse(self._common.__contains__, phrases), _SKETCH_SIZE))
+            rare = list(islice(filterfalse(self._common.__contains__, phrases[:_SEARCHED]), _SKETCH_SIZE))
             nominees |= self._nominees(rare)
             sketch = list({*sketch, *rare})
         for phrase in sketch:
@@ -62,30 +64,30 @@ class _SketchIndex:
         if len(sharing) < enough:
             return set()
         votes = Counter(chain.from_iterable(sharing))
+        if max(votes.values(), default=0) < enough:
+            return set()
         return {position for position, count in votes.most_common(_NOMINEES) if count >= enough}
 
 
-def near_duplicates(texts: Iterable[str]) -> Iterator[Match]:
-    """Each text that is close to an earlier one, with the closest. Ten copies give nine matches."""
-    index = _SketchIndex()
-    seen: list[Sequence[int]] = []
-    for later, text in enumerate(texts):
-        phrases = _phrases(text)
-        in_order = sorted(phrases)
-        scores = [(_similarity(phrases, seen[earlier]), earlier) for earlier in index.add(later, in_order)]
-        similarity, earlier = max(scores, default=(0.0, 0))
-        if similarity >= THRESHOLD:
-            yield Match(earlier, later, similarity)
-        seen.append(array("q", in_order))
-
-
-def _phrases(text: str) -> set[int]:
+def phrase_hashes(text: str) -> bytes:
+    """Sorted, and packed so that they pass cheaply between processes."""
     if not text.isascii():
         text = " ".join(re.split(_UNSPACED, text))
     # Python's hash of a string changes from run to run. That of a tuple of numbers does not.
     words = list(map(crc32, text.lower().encode().translate(_UNPUNCTUATED).split()))
-    return set(map(hash, zip(words, words[1:], words[2:], strict=False)))
+    return array("q", sorted(set(map(hash, zip(words, words[1:], words[2:], strict=False))))).tobytes()
 
 
-def _similarity(phrases: set[int], others: Sequence[int]) -> float:
-    return 2 * len(phrases.intersection(others)) / (len(phrases) + len(others))
+def near_duplicates(hashed: Iterable[bytes]) -> Iterator[Match]:
+    """Each text that is close to an earlier one, with the closest. Ten copies give nine matches."""
+    index = _SketchIndex()
+    texts = [memoryview(hashes).cast("q") for hashes in hashed]
+    for later, phrases in enumerate(texts):
+        scores = [(_similarity(phrases, texts[earlier]), earlier) for earlier in index.add(later, phrases)]
+        similarity, earlier = max(scores, default=(0.0, 0))
+        if similarity >= THRESHOLD:
+            yield Match(earlier, later, similarity)
+
+
+def _similarity(phrases: Sequence[int], others: Sequence[int]) -> float:
+    return 2 * len(set(phrases).intersection(others)) / (len(phrases) + len(others))

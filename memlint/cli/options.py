@@ -20,6 +20,9 @@ if TYPE_CHECKING:
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
+# Held until the process ends: freeing a large store takes time that the user would wait for.
+_unfreed: list[Workspace] = []
+
 paths_argument = click.argument("paths", nargs=-1, metavar="[PATH]...", type=click.Path(readable=False))
 diff_option = click.option("--diff", is_flag=True, help="Print the change, and write nothing.")
 output_option = click.option(
@@ -39,7 +42,7 @@ class Reading(Struct, frozen=True):
         from memlint.pipeline import load
 
         with progress_bar() as progress:
-            return load(
+            workspace = load(
                 *paths,
                 dialect=self.dialect,
                 config=self.config,
@@ -50,6 +53,8 @@ class Reading(Struct, frozen=True):
                 may_spawn=True,
                 allow_empty=allow_empty,
             )
+        _unfreed[:] = [workspace]
+        return workspace
 
     def load_stores(self, paths: Sequence[str]) -> Workspace:
         """For a command that has no use for an XMD file."""

@@ -4,7 +4,7 @@ from datetime import date
 
 from msgspec import Struct
 
-from memlint.analysis.similarity import Match, near_duplicates
+from memlint.analysis.similarity import Match, near_duplicates, phrase_hashes
 from memlint.analysis.view import StoreView
 from memlint.model.document import Document
 from memlint.model.finding import SEVERITIES, Finding, Result
@@ -14,6 +14,7 @@ from memlint.parse.secrets import mask
 from memlint.pipeline import lint
 from memlint.queries.graph import DEPENDS_ON, Graph, memory_graph
 from memlint.queries.stale import StaleRow, stale_rows
+from memlint.store.pool import in_parallel
 from memlint.store.workspace import Workspace
 from memlint.system.paths import shown
 
@@ -148,9 +149,13 @@ def _relations(graph: Graph, positions: dict[str, int]) -> tuple[list[Memory], l
 def _duplicates(workspace: Workspace, sources: dict[int, tuple[StoreView, Document]]) -> list[Match]:
     paths = {at: view.store.path_of(memory) for at, (view, memory) in sources.items() if memory.substantial}
     positions = list(paths)
+
+    def hashed(chunk: list[str]) -> list[bytes]:
+        return [phrase_hashes(_body(workspace.text(path))) for path in chunk]
+
     matches = [
         Match(positions[match.earlier], positions[match.later], match.similarity)
-        for match in near_duplicates(_body(workspace.text(path)) for path in paths.values())
+        for match in near_duplicates(in_parallel(hashed, list(paths.values()), bytes))
     ]
     return sorted(matches, key=lambda match: -match.similarity)
 
