@@ -89,6 +89,8 @@ def lint(
     kinds = [*(store.dialect for store in workspace.stores), *["xmd"] * bool(workspace.xmd_files)]
     if selection.select and not any(selection.levels(kind, workspace.config).defaults for kind in kinds):
         raise MemlintError(f"none of the selected rules applies to {kinds[0]} files, so nothing was checked")
+    if selection.select == {"version-not-bumped"} and not workspace.has_past:
+        raise MemlintError("`version-not-bumped` needs --since or --tracked, so nothing was checked")
     reports = new = reports_on(workspace, selection)
     if known:
         from memlint.findings.baseline import without_known
@@ -120,6 +122,7 @@ def known_findings(
         reports = reports_on(past.workspace, selection)
         for report in reports:
             report.path = past.moved.get(report.path, report.path)
+            report.folder = past.moved.get(report.folder, report.folder)
         known |= identities(reports)
     return known
 

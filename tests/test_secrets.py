@@ -213,3 +213,36 @@ def test_masking_keeps_every_offset_and_leaves_no_secret(text):
     assert all(after in (before, "•") for before, after in zip(text, hidden, strict=True))
     assert hidden.count("\n") == text.count("\n")
     assert find_secrets(hidden) == []
+
+
+@pytest.mark.parametrize(
+    ("around", "secret"),
+    [
+        ("postgres://app:{}@db.internal/app", "Zq8v/Lm3" + "Xk9Tr+="),
+        ("AWS Secret Access Key [None]: {}", noise(BASE64, 40)),
+    ],
+)
+def test_a_secret_as_tools_print_it(around, secret):
+    assert mask(around.format(secret)) == around.format("•" * len(secret))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "git+ssh://git@github.com:Acme/Feeds2Importer@v1",
+        "http://localhost:3000/Users/Ada1/inbox@home",
+        "docker://feeds:latest/importer/tools@main",
+    ],
+)
+def test_a_path_before_an_at_sign_is_no_password(text):
+    assert find_secrets(text) == []
+
+
+def test_a_key_that_is_commented_out_is_still_one():
+    text = "# " + key(KEY_LINES, "\n# ")
+    assert mask(text) == "# " + key(["•" * len(line) for line in KEY_LINES], "\n# ")
+
+
+def test_a_password_is_masked_where_it_is_repeated():
+    around = "The password is {0}, as in postgres://app:{0}@db.internal/app"
+    assert mask(around.format(noise(ALNUM, 14))) == around.format("•" * 14)

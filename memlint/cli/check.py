@@ -1,11 +1,14 @@
 """`memlint check`."""
 
+import os
+
 import click
 from msgspec.structs import replace
 
 from memlint.cli.options import Reading, diff_option, format_option, paths_argument, reading_options
 from memlint.cli.streams import emit, in_colour, note
 from memlint.findings import Selection
+from memlint.model.errors import MemlintError
 from memlint.model.finding import SEVERITIES, Severity
 from memlint.output.findings import FORMATS, render
 from memlint.parse.quoting import counted
@@ -97,9 +100,16 @@ def command(
 
 
 def _write_baseline(workspace: Workspace, selection: Selection, path: str) -> int:
-    from memlint.findings.baseline import baseline_text, identities, unjudged
+    from memlint.findings.baseline import baseline_text, identities, may_replace, unjudged
 
-    known = identities(reports_on(workspace, selection)) | unjudged(path, workspace, selection)
+    known = identities(reports_on(workspace, selection))
+    if os.path.isfile(path):
+        if not may_replace(path):
+            raise MemlintError(f"{path} exists and is no baseline: name another file, or delete it first")
+        try:
+            known |= unjudged(path, workspace, selection)
+        except MemlintError:
+            note(f"note: {path} could not be read, so what it knew of other paths and rules is not kept")
     emit(baseline_text(known), path)
     note(f"Recorded {counted(known.total(), 'finding')}. With `--baseline {path}`, only new ones count.")
     return 0

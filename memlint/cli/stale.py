@@ -10,7 +10,7 @@ from memlint.cli.streams import emit, in_colour, note
 from memlint.model.errors import MemlintError
 from memlint.output.stale import render
 from memlint.parse.quoting import counted, listing, quoted
-from memlint.queries.stale import Filters, StaleRow, is_shallow, stale_rows
+from memlint.queries.stale import Filters, StaleRow, doubtful_dates, is_shallow, stale_rows
 from memlint.store.workspace import Workspace
 from memlint.system.git import DEEPEN
 
@@ -74,6 +74,13 @@ def _gaps(workspace: Workspace, rows: list[StaleRow], filters: Filters) -> Itera
     """What could not be looked at, and whether a stale memory may hide there."""
     if unread := sum(memory.opaque and filters.admit(memory) for _, memory in workspace.memories()):
         yield f"{counted(unread, 'memory', 'memories')} cannot be read: `memlint check` says why", True
+    doubtful = list(doubtful_dates(workspace, filters))
+    for is_future, fault in (
+        (False, "cannot be read as one day (write YYYY-MM-DD)"),
+        (True, "is in the future"),
+    ):
+        if found := [f"`{field}` in {path}" for path, field, future in doubtful if future is is_future]:
+            yield f"a date {fault}: {listing(found, most=3)}", not is_future
     if is_shallow(workspace):
         undated = sum(row.status == "unknown" and row.basis is None for row in rows)
         lack = (

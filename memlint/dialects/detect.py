@@ -17,7 +17,7 @@ def traits_of(top: tuple[str, ...], under_metadata: tuple[str, ...] = ()) -> int
     decays = bool(keys & {"tier", "relevance", "last_accessed"}) or keys >= {"description", "tags", "status"}
     signs = {
         TYPED: "type" in keys,
-        IDENTIFIED: keys & {"name", "permalink", "tags"},
+        IDENTIFIED: keys & {"name", "permalink", "tags"} or keys >= {"entity", "schema"},
         CARD: decays and not keys & {"name", "permalink"},
         NOTE: keys & {"permalink", "title"} and "name" not in keys,
         LIFECYCLE: keys & {"last-verified", "staleness-days", "max-lines", "depends-on"},

@@ -10,7 +10,7 @@ from memlint.dialects.fields import field_schema
 from memlint.dialects.file import MemoryFile
 from memlint.dialects.roles import role_of
 from memlint.model.document import Document
-from memlint.model.syntax import Node
+from memlint.model.syntax import Node, Text
 from memlint.parse.fences import key_lines
 from memlint.parse.frontmatter import Frontmatter, read_frontmatter
 from memlint.parse.markdown import read_markdown
@@ -113,7 +113,7 @@ def _describe(file: MemoryFile) -> None:
     document.type = kind if type(kind) is str else typed.text if (typed := file.text_of("type")) else None
     if description := file.text_of("description"):
         document.description = description.text
-    document.owner = file.text_of("owner")
+    document.owner = file.text_of("owner") or _listed_owner(file)
     if (file.dialect.structured_body or file.profile.has_schema) and not document.opaque:
         document.fields = file.fields
 
@@ -142,3 +142,8 @@ def _guess_fields(file: MemoryFile, frontmatter: Frontmatter) -> None:
     lines = key_lines(file.text, frontmatter.fences)
     known_by = lines.keys() & {"name", "title", "permalink", "type"}
     file.fields = {key: Node(lines[key].text, *lines[key].span) for key in sorted(known_by)}
+
+
+def _listed_owner(file: MemoryFile) -> Text | None:
+    """The first of a list, where the dialect has nothing against one."""
+    return None if "owner" in file.violations else next(iter(file.texts_of("owner")), None)

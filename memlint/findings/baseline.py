@@ -11,6 +11,7 @@ from msgspec import Meta, Struct
 
 from memlint.findings.verdict import Identity, Report, Selection
 from memlint.model.errors import MemlintError
+from memlint.parse.links import is_markdown
 from memlint.parse.names import nfc
 from memlint.parse.secrets import mask
 from memlint.store.workspace import Workspace
@@ -64,10 +65,7 @@ def baseline_text(known: Counter[Identity]) -> str:
 
 def unjudged(path: str, workspace: Workspace, selection: Selection) -> Counter[Identity]:
     """What the baseline at `path` knows of other files and other rules, which this run must not erase."""
-    try:
-        known = read_baseline(path)
-    except MemlintError:
-        return Counter()
+    known = read_baseline(path)
 
     def is_judged(file: str, rule: str) -> bool:
         place = posixpath.normpath(join(workspace.root, file))
@@ -75,6 +73,12 @@ def unjudged(path: str, workspace: Workspace, selection: Selection) -> Counter[I
         return selected and any(within(place, target) for target in workspace.targets)
 
     return Counter({entry: count for entry, count in known.items() if not is_judged(*entry[:2])})
+
+
+def may_replace(path: str) -> bool:
+    """Whether the file is a baseline, however damaged, and not some other file that was named by mistake."""
+    name, text = os.path.basename(path).lower(), read_text(path, _MAX_SIZE)
+    return not is_markdown(name) and ("baseline" in name or '"findings"' in text or not text.strip())
 
 
 def read_baseline(path: str) -> Counter[Identity]:

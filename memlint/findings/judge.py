@@ -22,6 +22,10 @@ def judge(workspace: Workspace, selection: Selection) -> list[Verdict]:
     ]
 
 
+def judge_whole_stores(workspace: Workspace, selection: Selection) -> list[Verdict]:
+    return [verdict for view in workspace.views for verdict in _judge(view, view.store.documents, selection)]
+
+
 def judge_xmd_files(workspace: Workspace, selection: Selection) -> list[Report]:
     reports = []
     for path, area in workspace.xmd_files.items():

@@ -1,14 +1,30 @@
 """The memory graph as GraphML."""
 
 import re
+from xml.etree import ElementTree
 
-import networkx
+from networkx.readwrite.graphml import GraphMLWriter
 
 from memlint.output.terminal import UNSAFE
 from memlint.queries.graph import Graph
 
 
 def render(graph: Graph) -> str:
-    body = "\n".join(networkx.generate_graphml(graph.to_networkx(), named_key_ids=True))
+    root = GraphMLWriter(graph.to_networkx(), named_key_ids=True).xml
+    _mend(root)
+    ElementTree.indent(root)
+    body = ElementTree.tostring(root, encoding="unicode")
     # XML cannot hold most control characters, even as references.
     return '<?xml version="1.0" encoding="UTF-8"?>\n' + re.sub(f"[{UNSAFE}\ufffe\uffff]", "�", body) + "\n"
+
+
+def _mend(root: ElementTree.Element) -> None:
+    """networkx gives a node's and an edge's key of one name the same id, and writes Python's `True`."""
+    booleans = {key.get("id") for key in root.iterfind("key[@attr.type='boolean']")}
+    for data in root.iter("data"):
+        if data.get("key") in booleans:
+            data.text = str(data.text).lower()
+    for key in root.iterfind("key[@for='edge'][@id='cyclic']"):
+        key.set("id", "cyclic-edge")
+    for data in root.iterfind("graph/edge/data[@key='cyclic']"):
+        data.set("key", "cyclic-edge")

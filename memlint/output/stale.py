@@ -87,8 +87,10 @@ def _csv(rows: list[StaleRow]) -> str:
 def _by_owner(rows: list[StaleRow]) -> dict[str, list[StaleRow]]:
     """The owner of the worst memory comes first."""
     groups: dict[str, list[StaleRow]] = {}
+    spellings: dict[str, str] = {}
     for row in rows:
-        groups.setdefault(row.owner or "No owner", []).append(row)
+        owner = row.owner or "No owner"
+        groups.setdefault(spellings.setdefault(owner.casefold(), owner), []).append(row)
     return groups
 
 

@@ -106,7 +106,12 @@ TOKENS = (
     _token("GitHub token", "github_pat_", "github_pat_", _ALNUM + "{22}_" + _ALNUM + "{50,200}"),
     _token("GitLab token", "glpat- gldt- glrt-", "gl(?:pat|dt|rt)-", _MIXED + _URL64 + "{20,300}"),
     _token("AWS access key", "akia asia", r"A(?:KIA|SIA(?=[A-Z]{0,15}\d))", "[A-Z0-9]{16}"),
-    _setting("AWS secret key", "access", "secret_?access_?key", _BASE64 + "{40}(?![A-Za-z0-9+/])"),
+    _setting(
+        "AWS secret key",
+        "access",
+        r"secret[_ ]?access[_ ]?key(?: \[None\])?",
+        _BASE64 + "{40}(?![A-Za-z0-9+/])",
+    ),
     _setting("Azure storage key", "accountkey", "AccountKey", _BASE64 + "{86}=="),
     _token(
         "Anthropic API key", "sk-ant-", r"sk-ant-(?:[a-z]{3,5}\d\d-|(?=\w{0,20}[A-Z]))", _URL64 + "{32,300}"
@@ -154,8 +159,16 @@ URL_PASSWORD = Kind(
     is_placeholder=_is_stand_in_password,
 )
 
-# Line breaks may be real or escaped, and the lines indented or quoted.
-_GAP = r"(?:[\s>]|\\[nr]){1,80}+"
+# Base64 holds slashes. So does a path, hence only a long run with both letter cases and a digit counts.
+URL_BASE64_PASSWORD = Kind(
+    URL_PASSWORD.name,
+    r"://(?P<user>[\w-]{0,128}+):(?!\d{1,5}/)(?=[^@]{0,256}?[A-Z])(?=[^@]{0,256}?[a-z])(?=[^@]{0,256}?\d)"
+    rf"(?P<whole>(?P<secret>{_BASE64}{{12,256}}+={{0,2}}))@(?!sha\d+:)(?=(?P<host>\w[^\s/]{{0,20}}))",
+    is_placeholder=_is_stand_in_password,
+)
+
+# Line breaks may be real or escaped, and the lines indented, quoted or commented out.
+_GAP = r"(?:[\s>#]|\\[nr]){1,80}+"
 _HEADERS = rf"(?:(?:Proc-Type|DEK-Info|Version|Comment): [^\r\n\\]{{1,200}}+{_GAP}){{0,4}}+"
 _END = rf"(?={_GAP}(?:-----END|=\w{{4}})|-----END)"
 PRIVATE_KEY = Kind(

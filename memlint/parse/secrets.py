@@ -6,11 +6,12 @@ Every file passes through here, so the patterns in `secret_kinds` run only where
 import re
 from collections.abc import Iterator
 from hashlib import sha256
+from itertools import islice
 
 from msgspec import Struct
 
 from memlint.model.syntax import Span
-from memlint.parse.secret_kinds import PRIVATE_KEY, TOKENS, URL_PASSWORD, Kind
+from memlint.parse.secret_kinds import PRIVATE_KEY, TOKENS, URL_BASE64_PASSWORD, URL_PASSWORD, Kind
 
 MASK = "•"
 
@@ -20,8 +21,11 @@ _SHAPE = bytes(ord("w") if byte in _WORD else ord(" ") for byte in range(256))
 _LONG_WORD = b"w" * 20
 # How far before a token its cue may stand.
 _REACH = 40
-# Masking leaves a key's layout alone: its line breaks, real or escaped, and the marks of a block quote.
-_NOT_LAYOUT = r"(?<!\\)[^\s>\\]+"
+# Each is a search through the whole text, and a short one might be part of an ordinary word.
+_MOST_REPEATED = 100
+_SHORTEST_REPEATED = 8
+# Masking leaves a key's layout alone: its line breaks, real or escaped, and the marks of quotes and comments.
+_NOT_LAYOUT = r"(?<!\\)(?!#+\s)[^\s>\\]+"
 
 
 class Secret(Struct, array_like=True, gc=False):
@@ -40,6 +44,7 @@ def find_secrets(text: str) -> list[Secret]:
     if not kinds:
         return []
     found = [secret for kind in kinds for secret in _matches(kind, text)]
+    found += _repeats(text, found)
     found.sort(key=lambda secret: (secret.span[0], -secret.span[1]))
     apart: list[Secret] = []
     for secret in found:
@@ -70,7 +75,7 @@ def _cued_kinds(text: str) -> list[Kind]:
     if odd := _odd_words(text):
         kinds = [kind for cue, kind in _BY_CUE if cue in odd]
     if "@" in text and "://" in text:
-        kinds.append(URL_PASSWORD)
+        kinds += URL_PASSWORD, URL_BASE64_PASSWORD
     if "K" in text and "PRIVATE KEY" in text:
         kinds.append(PRIVATE_KEY)
     return kinds and list(dict.fromkeys(kinds))
@@ -92,6 +97,18 @@ def _odd_words(text: str) -> str:
             odd.append(data[max(start - _REACH, 0) : end])
         start = find(_LONG_WORD, end)
     return b" ".join(odd).lower().decode() if odd else ""
+
+
+def _repeats(text: str, secrets: list[Secret]) -> list[Secret]:
+    """A password that is known by its place, as in a URL, is as secret wherever else it stands."""
+    bare = {text[slice(*secret.span)]: secret for secret in secrets if not secret.public}
+    repeats = []
+    for value, secret in islice(bare.items(), _MOST_REPEATED):
+        at = text.find(value) if len(value) >= _SHORTEST_REPEATED else -1
+        while at >= 0:
+            repeats.append(Secret((at, at + len(value)), secret.kind, secret.mark))
+            at = text.find(value, at + len(value))
+    return repeats
 
 
 def _matches(kind: Kind, text: str) -> Iterator[Secret]:

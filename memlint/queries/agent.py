@@ -1,24 +1,40 @@
 """What an agent should hear about its own writes. Both look in marked folders only."""
 
+import os
+from collections.abc import Iterable
 from datetime import date
 
-from memlint.findings import Selection
-from memlint.model.finding import Finding, Result
+from memlint.findings import Selection, locate
+from memlint.findings.judge import judge_whole_stores
+from memlint.findings.verdict import Verdict
+from memlint.model.finding import Finding
 from memlint.pipeline import known_findings, lint
 from memlint.store.discovery import NoStoreError
 from memlint.store.loader import Loading
+from memlint.store.marks import nearest_marked
 from memlint.store.opening import open_workspace
 from memlint.store.workspace import Workspace
 from memlint.system.git import git_root
-from memlint.system.paths import working_folder
+from memlint.system.paths import absolute, parent, working_folder
 
 
 def about_file(path: str, how: Loading, today: date, config: str | None) -> list[Finding]:
     workspace = _marked([path], how, today, config)
-    if workspace is None:
+    # A folder that is marked by a symlink's name is found only from above.
+    if not workspace and (marked := nearest_marked(parent(os.path.abspath(path)))) and os.path.islink(marked):
+        workspace = _marked([parent(marked)], how, today, config)
+    if not workspace:
         return []
     # A memory and its index line are two writes.
-    return _worth_saying(lint(workspace, Selection(ignore=frozenset({"unindexed"}))))
+    verdicts = judge_whole_stores(workspace, Selection(ignore=frozenset({"unindexed"})))
+    written = absolute(path)
+    return _worth_saying(locate([one for one in verdicts if _concerns(one, written)], workspace.text))
+
+
+def _concerns(verdict: Verdict, path: str) -> bool:
+    """Of two duplicates the later in path order is reported, whichever was just written."""
+    twin = verdict.fault.related if verdict.fault.rule.startswith("duplicate-") else None
+    return verdict.path == path or bool(twin and f"{verdict.folder}/{twin.path}" == path)
 
 
 def since_head(how: Loading, today: date, config: str | None) -> list[Finding]:
@@ -28,9 +44,8 @@ def since_head(how: Loading, today: date, config: str | None) -> list[Finding]:
     if not workspace:
         return []
     has_head = workspace.git is not None and workspace.git.find_commit("HEAD") is not None
-    return _worth_saying(
-        lint(workspace, None, known_findings(workspace, Selection(), "HEAD" if has_head else None))
-    )
+    known = known_findings(workspace, Selection(), "HEAD" if has_head else None)
+    return _worth_saying(lint(workspace, None, known).findings)
 
 
 def _marked(paths: list[str], how: Loading, today: date, config: str | None) -> Workspace | None:
@@ -40,5 +55,5 @@ def _marked(paths: list[str], how: Loading, today: date, config: str | None) -> 
         return None
 
 
-def _worth_saying(result: Result) -> list[Finding]:
-    return [finding for finding in result.findings if finding.severity != "info"]
+def _worth_saying(findings: Iterable[Finding]) -> list[Finding]:
+    return [finding for finding in findings if finding.severity != "info"]

@@ -1,6 +1,6 @@
 """What needs verifying, worst first."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 
 from msgspec import Struct
 
@@ -8,6 +8,7 @@ from memlint.analysis.drift import Drift, find_drift
 from memlint.analysis.freshness import DUE_WITHIN, Freshness, Status
 from memlint.analysis.view import StoreView
 from memlint.model.document import Document
+from memlint.model.settings import NEVER
 from memlint.parse.names import fold
 from memlint.store.workspace import Workspace
 from memlint.system.paths import shown
@@ -74,6 +75,19 @@ def owner_of(view: StoreView, memory: Document) -> str | None:
     if memory.owner is None:
         return None
     return registry.spelling(memory.owner.text) if registry else memory.owner.text
+
+
+def doubtful_dates(workspace: Workspace, filters: Filters) -> Iterator[tuple[str, str, bool]]:
+    """Each file and field whose date should give an age and cannot, and whether it lies in the future."""
+    for view, memory in workspace.memories():
+        found, policy = view.freshness(memory, True), view.store.policy
+        if not found.age and found.limit != NEVER and filters.admit(memory):
+            for field in policy.verified_by + policy.changed_by:
+                dated = memory.dates.get(field)
+                # Tomorrow may be today in the writer's time zone.
+                if dated and (dated.day > view.today + 1 if dated.day else found.age is None):
+                    yield shown(view.store.path_of(memory)), field, dated.day is not None
+                    break
 
 
 def is_shallow(workspace: Workspace) -> bool:

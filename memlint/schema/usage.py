@@ -115,4 +115,6 @@ def _kinds(node: Node) -> Iterator[Kind]:
 def _text_kind(text: str) -> Kind:
     if re.fullmatch(r"0|-?[1-9][0-9]{0,8}", text):
         return "integer"
+    if re.fullmatch(r"-?(?:0|[1-9][0-9]{0,8})\.[0-9]{1,9}", text):
+        return "number"
     return "boolean" if text in ("true", "false") else "string"

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from memlint.dialects.detect import FRONTMATTER, IDENTIFIED, TYPED
+from memlint.dialects.detect import CARD, FRONTMATTER, IDENTIFIED, NOTE, TYPED
 from memlint.model.errors import MemlintError
 from memlint.parse.links import is_markdown
 from memlint.store.area import Area
@@ -53,7 +53,7 @@ def discover(area: Area, start: str, *, named: bool, has_dialect: bool, marked_o
 
     asked = list(dict.fromkeys([enclosing, *below] if enclosing else below))
     if not asked and not marked_only:
-        unmarked = (
+        unmarked = (is_file and _vault_around(area, start)) or (
             _named_store(area, folder, has_dialect) if named else _likely_store(area, searched, has_dialect)
         )
         asked = [sites.add(unmarked)] if unmarked else []
@@ -169,6 +169,17 @@ def _named_store(area: Area, folder: str, has_dialect: bool) -> str | None:
     if area.is_excluded(f"{folder}/"):
         return None
     return folder if has_dialect or Site(area, folder).any_memory_has(FRONTMATTER) else None
+
+
+def _vault_around(area: Area, file: str) -> str | None:
+    """Notes and cards link across folders, so one that is named belongs to the store that the root has."""
+    is_too_wide = within(real(os.path.expanduser("~")), area.root) and area.git is None
+    if is_too_wide or not area.traits(file) & (NOTE | CARD):
+        return None
+    sites, searched = _Sites(area), list(_search(area, area.root))
+    if any(map(sites.consider, searched)) or not (vault := _likely_store(area, searched, False)):
+        return None
+    return vault if relative(file, vault) in sites.add(vault).members else None
 
 
 def _likely_store(area: Area, searched: list[str], has_dialect: bool) -> str | None:

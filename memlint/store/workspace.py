@@ -45,6 +45,8 @@ class Workspace:
         self.xmd_files = xmd_files
         self.tree = tree
         self.today = today
+        # Whether the stores know what their changed files were at an earlier commit.
+        self.has_past = False
         self._asked = asked
         self._how = how
         self._targets = set(targets)
@@ -115,6 +117,7 @@ class Workspace:
         after = self.seen_through(self.tree.edited(overlay), set(overlay), moved)
         for old, new in zip(self.all_views, after.all_views, strict=True):
             new.store.previous = old.store.previous
+        after.has_past = self.has_past
         return after
 
     def governed_by(self, schema: SchemaFile) -> Workspace:
@@ -124,10 +127,19 @@ class Workspace:
         return Workspace(self.sites, loaded, self._asked, self.targets, {}, self.tree, self.today, how)
 
     def seen_through(self, tree: Tree, changed: set[str], moved: dict[str, str] | None = None) -> Workspace:
-        """The same stores in another tree, in which only the files in `changed` have other bytes."""
+        """The same stores in another tree, in which only the files in `changed` have other bytes.
+
+        `moved` has the path in that tree of each file or store that is elsewhere there.
+        """
+        moved = moved or {}
         areas = {area: area.seen_through(tree) for area in self.areas}
-        sites = [Site(areas[site.area], site.path) for site in self.sites]
+        sites = [Site(areas[site.area], moved.get(site.path, site.path)) for site in self.sites]
         loaded = reload_stores(sites, tree, self.loaded, changed, self._how)
-        targets = [*self.targets, *(new for old, new in (moved or {}).items() if old in self._targets)]
+        following = (new for old, new in moved.items() if self._is_asked(old) and not self._is_asked(new))
+        targets = [*self.targets, *following]
+        asked = {moved.get(path, path) for path in self._asked}
         xmd_files = {path: areas[area] for path, area in self.xmd_files.items() if tree.is_file(path)}
-        return Workspace(sites, loaded, self._asked, targets, xmd_files, tree, self.today, self._how)
+        return Workspace(sites, loaded, asked, targets, xmd_files, tree, self.today, self._how)
+
+    def _is_asked(self, path: str) -> bool:
+        return not self._targets.isdisjoint(upward(path))

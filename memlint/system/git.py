@@ -7,7 +7,7 @@ from functools import cached_property
 from msgspec import Struct
 
 from memlint.model.errors import MemlintError
-from memlint.system.paths import join, shown, upward, working_folder
+from memlint.system.paths import join, relative, shown, upward, working_folder
 
 # What memlint may read. Leaving the rest out keeps the answers small in a large repository.
 _SUFFIXES = (".md", ".yml", ".yaml", ".json")
@@ -96,6 +96,11 @@ class Git:
 
     def files_at(self, commit: str) -> list[str]:
         return self._absolute(self.fields("ls-tree", "-rz", "--name-only", commit))
+
+    def pinned(self, commit: str, submodule: str) -> str | None:
+        """The commit at which `commit` has the submodule in that folder."""
+        entries = self.fields("ls-tree", "-z", commit, "--", f":(literal){relative(submodule, self.root)}")
+        return next((entry.split()[2] for entry in entries if entry.split()[1] == "commit"), None)
 
     def ignored(self) -> set[str]:
         names = self.fields("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")

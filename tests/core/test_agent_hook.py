@@ -78,3 +78,14 @@ def test_a_broken_configuration_is_said_and_blocks_nothing(repo):
 def test_a_malformed_event_never_blocks(repo, sent):
     done = repo.run("hook", "claude-code", stdin=sent)
     assert (done.returncode, done.stdout, "malformed" in done.stderr) == (0, "", True)
+
+
+def test_a_duplicate_is_heard_of_whichever_file_comes_first(repo):
+    repo.write(memory("m"), {A: memory("m")["memory/reference_m.md"]})
+    assert "error[duplicate-name]" in answer(repo, "PostToolUse")["reason"]
+
+
+def test_a_store_that_only_a_symlink_marks(repo):
+    repo.write({"kb/reference_a.md": BROKEN[A]})
+    (repo.root / "memory").symlink_to("kb")
+    assert "missing-dependency" in answer(repo.commit(), "PostToolUse")["reason"]

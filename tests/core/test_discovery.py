@@ -208,3 +208,16 @@ def test_the_option_beats_the_configuration_which_beats_a_path_through_claude(re
     repo.write({"memlint.toml": '[[store]]\npath = ".claude/memory"\ndialect = "notes"\n'})
     assert "(notes)" in repo.run("check").stdout
     assert "(governed)" in repo.run("check", "--dialect", "governed").stdout
+
+
+@pytest.mark.parametrize("named", [(), ["people/ada.md"]])
+def test_an_unmarked_vault_takes_in_its_schemas(repo, named):
+    rules = ("entity: Person", "schema: {name: string}", "settings: {validation: strict}")
+    repo.write(page("schema/Person.md", "title: Person", "type: schema", *rules))
+    repo.write(page("people/ada.md", "title: Ada", "type: Person", "tags: [staff]"))
+    assert [found.split()[0] for found in repo.findings(*named)] == ["schema-violation"]
+
+
+def test_a_named_card_sees_the_folders_beside_its_own(repo):
+    repo.write({"crm/a.md": card("a", body="[[b]]")["memory/a.md"], "people/b.md": card("b")["memory/b.md"]})
+    assert repo.findings("crm/a.md") == []

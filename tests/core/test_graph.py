@@ -127,3 +127,11 @@ def test_a_typed_relation_is_an_edge_of_its_type(repo):
     repo.write(page("memory/a.md", "title: A", body="- works_at [[B]]"), page("memory/b.md", "title: B"))
     assert [edge["kind"] for edge in repo.json("graph")["edges"]] == ["works_at"]
     assert '-->|"works_at"|' in drawn(repo)
+
+
+def test_graphml_has_distinct_key_ids_and_xml_booleans(store):
+    text = store.run("graph", "--format", "graphml", "--today", TODAY).stdout
+    ids = re.findall(r'<key id="([^"]+)"', text)
+    assert len(ids) == len(set(ids))
+    assert set(re.findall(r"(?i)>(true|false)<", text)) == {"true", "false"}
+    assert any(cyclic for *_, cyclic in networkx.parse_graphml(text).edges(data="cyclic"))

@@ -2,7 +2,7 @@
 
 import pytest
 
-from kit import card, index, memory
+from kit import Repo, card, index, memory
 
 OLD = memory("a", "created: 2026-01-01", body="[[x]]")
 BASELINE = ("--baseline", "known.json")
@@ -129,3 +129,46 @@ def test_tracked_works_before_the_first_commit_and_with_a_hooks_own_index(repo, 
     monkeypatch.setenv("GIT_INDEX_FILE", ".git/next-index")
     repo.git("add", ".")
     assert repo.findings("--tracked") == []
+
+
+@pytest.mark.parametrize("name", ["memory/reference_a.md", "memlint.toml", "package.json"])
+def test_a_baseline_replaces_no_other_file(repo, name):
+    repo.write(OLD, {"memlint.toml": "exclude = []\n", "package.json": '{"version": 1}'})
+    before = repo.read(name)
+    done = repo.run("check", "--write-baseline", name)
+    assert (done.returncode, repo.read(name)) == (2, before)
+    assert "is no baseline" in done.stderr
+
+
+@pytest.mark.parametrize("target", ["shared/reference_b.md", "shared"])
+def test_a_memory_behind_a_symlink_has_its_own_past(repo, target):
+    repo.write(OLD, {"shared/reference_b.md": memory("b", body="[[old]]")["memory/reference_b.md"]})
+    (repo.root / "memory" / target.rpartition("/")[2]).symlink_to(f"../{target}")
+    repo.commit()
+    repo.write({"shared/reference_b.md": memory("b", body="[[old]]\n[[new]]")["memory/reference_b.md"]})
+    assert repo.findings(*SINCE) == ["unresolved-wikilink reference_b.md:7"]
+
+
+def test_a_moved_store_keeps_its_findings_and_not_the_links_that_the_move_broke(repo):
+    repo.write(OLD, memory("b", "owner: ann", body="[up](../notes.md)"), {"notes.md": "", "team/keep": ""})
+    repo.commit().git("mv", "memory", "team/memory")
+    assert repo.findings(*SINCE) == repo.findings("team/memory", *SINCE) == ["broken-link reference_b.md:7"]
+
+
+def test_a_file_that_moved_into_the_named_folder_keeps_its_findings(repo):
+    repo.write(OLD, memory("b")).commit()
+    (repo.root / "memory/archive").mkdir()
+    repo.git("mv", "memory/reference_a.md", "memory/archive")
+    assert repo.findings("memory/archive", *SINCE) == []
+
+
+def test_a_store_in_a_submodule_has_the_past_that_was_pinned(repo):
+    Repo(repo.write(OLD).root / "memory").commit()
+    repo.commit().write(memory("b", body="[[new]]"))
+    assert repo.findings(*SINCE) == ["unresolved-wikilink reference_b.md:6"]
+
+
+def test_selecting_only_the_rule_that_needs_a_past_is_no_pass(repo):
+    repo.write(memory("a", "version: 1")).commit()
+    alone = ("check", "--select", "version-not-bumped")
+    assert [repo.run(*alone, *more).returncode for more in ((), SINCE, ["--tracked"])] == [2, 0, 0]

@@ -152,3 +152,22 @@ def test_the_cut_off_commit_of_a_shallow_clone_dates_nothing(repo):
     done = repo.run("stale", "--check", "--today", TODAY, cwd="../clone")
     assert done.returncode == 2
     assert "git fetch --unshallow" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("written", "status", "said"),
+    [("03/04/2020", 2, "cannot be read"), ("2062-01-01", 0, "is in the future")],
+)
+def test_a_date_that_gives_no_age_is_named(repo, written, status, said):
+    repo.write(page("memory/a.md", "title: A", f"last-verified: {written}", "created: 2020-01-01"))
+    done = repo.run("stale", "--check", "--today", TODAY)
+    assert done.returncode == status
+    assert said in done.stderr
+    assert "`last-verified` in memory/a.md" in done.stderr
+
+
+def test_an_owner_is_one_group_however_notes_write_it(repo):
+    for name, owner in {"a": "ann", "b": "Ann", "c": "[ann]"}.items():
+        repo.write(page(f"memory/{name}.md", f"title: {name}", f"owner: {owner}", "created: 2020-01-01"))
+    text = repo.run("stale", "--format", "markdown", "--today", TODAY).stdout
+    assert [line for line in text.splitlines() if line.startswith("## ")] == ["## ann"]

@@ -121,3 +121,10 @@ def test_init_overwrites_nothing(repo, config):
 def test_the_description_stays_text_in_the_body(repo, description):
     assert new(repo.write(memory("a")), "project", "b", description=description).returncode == 0
     assert repo.findings() == []
+
+
+def test_a_new_note_does_not_take_the_title_that_links_use(repo):
+    repo.write(page("memory/people/bob.md", "title: Bob", "type: person"))
+    done = repo.run("new", "person", "Bob", "--description", "Another")
+    assert (done.returncode, (repo.root / "memory/bob.md").exists()) == (2, False)
+    assert "belongs to memory/people/bob.md" in done.stderr

@@ -56,7 +56,7 @@ def test_picoschema_syntax(line, field):
         ("s.md", "# Person", "no frontmatter"),
         ("s.md", "---\ntype: schema\nschema:\n  a: string\n---\n", "names no `entity`"),
         ("s.md", "---\nentity: A\nschema: {}\nsettings:\n  validation: strcit\n---\n", "s.md:5:15:"),
-        ("s.json", '{"type": "object",\n}', "s.json:2:1: invalid JSON"),
+        ("s.json", '{"type":\n}', "s.json:2:1: invalid JSON"),
         ("s.json", '{"properties": {\n"a": {"type": "strng"}}}', "s.json:2:15: `properties.a.type`"),
         ("s.json", '{"properties": {"a": {\n"pattern": "("}}}', "s.json:2:"),
         ("s.json", '{"properties": {"a": {\n"$ref": "#/$defs/b"}}}', "s.json:2:"),

@@ -143,3 +143,9 @@ def test_drift_under_a_stores_own_schema_leaves_the_dialects_fields_out(repo):
     )
     drift = repo.write(memory("a", "version: 1", "sprint: 4")).json("schema", "drift", "reference")
     assert (drift["new"], drift["dropped"]) == (["sprint"], ["ticket"])
+
+
+def test_decimal_observations_are_numbers(repo):
+    for name, price in {"a": "4.50", "b": "3"}.items():
+        repo.write(page(f"memory/{name}.md", f"title: {name}", "type: item", body=f"- [price] {price}"))
+    assert "price: number" in repo.run("schema", "infer", "item").stdout
