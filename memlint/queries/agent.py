@@ -45,7 +45,9 @@ def since_head(how: Loading, today: date, config: str | None) -> list[Finding]:
         return []
     has_head = workspace.git is not None and workspace.git.find_commit("HEAD") is not None
     known = known_findings(workspace, Selection(), "HEAD" if has_head else None)
-    return _worth_saying(lint(workspace, None, known).findings)
+    findings = _worth_saying(lint(workspace, None, known).findings)
+    # What git ignores has no past, so its old findings would stop the agent on every turn.
+    return [one for one in findings if not workspace.areas[0].is_ignored(absolute(one.path))]
 
 
 def _marked(paths: list[str], how: Loading, today: date, config: str | None) -> Workspace | None:

@@ -11,7 +11,7 @@ from memlint.parse.links import is_markdown
 from memlint.parse.source import with_line_feeds
 from memlint.store.config import ConfigFile
 from memlint.system.git import Git
-from memlint.system.paths import join, parent, relative, shown, within
+from memlint.system.paths import join, parent, relative, shown, upward, within
 from memlint.system.reading import UnreadableError
 from memlint.system.tree import Tree
 
@@ -38,6 +38,9 @@ class Area:
     def is_searched(self, path: str) -> bool:
         """Whether a search that was not pointed at `path` looks there."""
         return path.rpartition("/")[2] not in _TEST_DATA and path not in self._ignored
+
+    def is_ignored(self, path: str) -> bool:
+        return not self._ignored.isdisjoint(upward(path, self.root))
 
     def subfolders(self, folder: str) -> list[str]:
         """Their names, without those that never hold memories."""

@@ -89,3 +89,9 @@ def test_a_store_that_only_a_symlink_marks(repo):
     repo.write({"kb/reference_a.md": BROKEN[A]})
     (repo.root / "memory").symlink_to("kb")
     assert "missing-dependency" in answer(repo.commit(), "PostToolUse")["reason"]
+
+
+def test_stop_leaves_alone_what_git_ignores(repo):
+    repo.write(memory("b"), {".gitignore": f"{A}\n"}, BROKEN).commit()
+    assert answer(repo, "Stop") is None
+    assert "missing-dependency" in answer(repo, "PostToolUse")["reason"]
