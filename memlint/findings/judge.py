@@ -11,7 +11,7 @@ from memlint.model.syntax import WHOLE_FILE
 from memlint.parse.source import source_text
 from memlint.rules import RULES
 from memlint.store.workspace import Workspace
-from memlint.system.paths import parent
+from memlint.system.paths import parent, relative
 from memlint.system.reading import UnreadableError
 
 
@@ -22,8 +22,21 @@ def judge(workspace: Workspace, selection: Selection) -> list[Verdict]:
     ]
 
 
-def judge_whole_stores(workspace: Workspace, selection: Selection) -> list[Verdict]:
-    return [verdict for view in workspace.views for verdict in _judge(view, view.store.documents, selection)]
+def judge_around(workspace: Workspace, selection: Selection, path: str) -> list[Verdict]:
+    """The verdicts on one file, and on those that are reported as its duplicates."""
+    verdicts: list[Verdict] = []
+    for view in workspace.views:
+        # It goes first, so that what is said once a store is said of it.
+        own = relative(path, view.store.path)
+        documents = sorted(view.store.documents, key=lambda document: document.path != own)
+        verdicts += (one for one in _judge(view, documents, selection) if _concerns(one, own))
+    return verdicts
+
+
+def _concerns(verdict: Verdict, path: str) -> bool:
+    """Of two duplicates the later in path order is reported, whichever was just written."""
+    twin = verdict.fault.related if verdict.fault.rule.startswith("duplicate-") else None
+    return verdict.document.path == path or bool(twin and twin.path == path)
 
 
 def judge_xmd_files(workspace: Workspace, selection: Selection) -> list[Report]:

@@ -5,8 +5,7 @@ from collections.abc import Iterable
 from datetime import date
 
 from memlint.findings import Selection, locate
-from memlint.findings.judge import judge_whole_stores
-from memlint.findings.verdict import Verdict
+from memlint.findings.judge import judge_around
 from memlint.model.finding import Finding
 from memlint.pipeline import known_findings, lint
 from memlint.store.discovery import NoStoreError
@@ -26,15 +25,8 @@ def about_file(path: str, how: Loading, today: date, config: str | None) -> list
     if not workspace:
         return []
     # A memory and its index line are two writes.
-    verdicts = judge_whole_stores(workspace, Selection(ignore=frozenset({"unindexed"})))
-    written = absolute(path)
-    return _worth_saying(locate([one for one in verdicts if _concerns(one, written)], workspace.text))
-
-
-def _concerns(verdict: Verdict, path: str) -> bool:
-    """Of two duplicates the later in path order is reported, whichever was just written."""
-    twin = verdict.fault.related if verdict.fault.rule.startswith("duplicate-") else None
-    return verdict.path == path or bool(twin and f"{verdict.folder}/{twin.path}" == path)
+    verdicts = judge_around(workspace, Selection(ignore=frozenset({"unindexed"})), absolute(path))
+    return _worth_saying(locate(verdicts, workspace.text))
 
 
 def since_head(how: Loading, today: date, config: str | None) -> list[Finding]:

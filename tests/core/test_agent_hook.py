@@ -95,3 +95,9 @@ def test_stop_leaves_alone_what_git_ignores(repo):
     repo.write(memory("b"), {".gitignore": f"{A}\n"}, BROKEN).commit()
     assert answer(repo, "Stop") is None
     assert "missing-dependency" in answer(repo, "PostToolUse")["reason"]
+
+
+def test_what_is_said_once_a_store_is_said_of_the_written_file(repo):
+    repo.write(memory("a", "owner: ann"), memory("b", "owner: ann"))
+    reason = answer(repo, "PostToolUse", "memory/reference_b.md")["reason"]
+    assert "memory/reference_b.md:5:8: error[missing-registry]" in reason
