@@ -70,8 +70,8 @@ def plan_new(workspace: Workspace, path: str, text: str) -> NewMemory:
             f"the name {quoted(document.label)} belongs to {shown(before.store.path_of(holder))}"
         )
     # Notes link by title, and a second holder would make every such link ambiguous.
-    title = document.title.text if document.title and "title" in view.store.policy.lookups else ""
-    if holders := before.resolver.lookups.title(nfc(title)):
+    title = document.title.text if document.title and "title" in view.store.policy.lookups else None
+    if title and (holders := before.resolver.lookups.title(nfc(title))):
         raise MemlintError(f"the title {quoted(title)} belongs to {shown(before.store.path_of(holders[0]))}")
     _check_valid(draft.workspace, path)
     unindexed = _add_to_index(draft, view, document)

@@ -80,8 +80,10 @@ def owner_of(view: StoreView, memory: Document) -> str | None:
 def doubtful_dates(workspace: Workspace, filters: Filters) -> Iterator[tuple[str, str, bool]]:
     """Each file and field whose date should give an age and cannot, and whether it lies in the future."""
     for view, memory in workspace.memories():
+        if not filters.admit(memory):
+            continue
         found, policy = view.freshness(memory, True), view.store.policy
-        if not found.age and found.limit != NEVER and filters.admit(memory):
+        if not found.age and found.limit != NEVER:
             for field in policy.verified_by + policy.changed_by:
                 dated = memory.dates.get(field)
                 # Tomorrow may be today in the writer's time zone.

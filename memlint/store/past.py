@@ -20,6 +20,7 @@ class Past(Struct):
 
 def at_commit(workspace: Workspace, ref: str) -> Past:
     """Also tells `workspace`'s stores what their changed files were."""
+    workspace.has_past = True
     files, changes = [], []
     for git, commit in _commits(workspace, ref):
         files += git.files_at(commit)
@@ -29,9 +30,8 @@ def at_commit(workspace: Workspace, ref: str) -> Past:
     overlay = {change.old_path: change.old_data for change in changes}
     moved = {change.old_path: change.path for change in changes if change.path not in (None, change.old_path)}
     moved_from = {new: old for old, new in moved.items() if new}
-    tree = Tree(files, overlay)
     moved_from |= _moved_stores(workspace, moved_from, files)
-    then = workspace.seen_through(tree, {*overlay, *moved_from}, moved_from)
+    then = workspace.seen_through(Tree(files, overlay), {*overlay, *moved_from}, moved_from)
     return Past(then, {old: new for new, old in moved_from.items()})
 
 
@@ -92,7 +92,6 @@ def _repositories(workspace: Workspace) -> list[Git]:
 
 
 def _remember(workspace: Workspace, changes: list[Change]) -> None:
-    workspace.has_past = True
     for view, loaded in zip(workspace.all_views, workspace.loaded, strict=True):
         inside = f"{view.store.path}/"
         for change in changes:

@@ -88,7 +88,7 @@ class Workspace:
     def documents(self, view: StoreView) -> list[Document]:
         """A store's documents in the part that was asked about."""
         store = view.store
-        if any(within(store.path, target) for target in self.targets):
+        if self._is_asked(store.path):
             return store.documents
         inside = {target[len(store.path) + 1 :] for target in self.targets if within(target, store.path)}
         folders = tuple(f"{path}/" for path in inside if path not in view.by_path)
