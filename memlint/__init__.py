@@ -12,12 +12,12 @@ from typing import TYPE_CHECKING
 from memlint.model.version import VERSION as __version__  # noqa: N811
 
 if TYPE_CHECKING:
+    from memlint.api import check, lint, load
     from memlint.model.document import Document
     from memlint.model.errors import MemlintError
     from memlint.model.finding import Finding, Result
     from memlint.model.store import Store
-    from memlint.pipeline import check, lint, load
-    from memlint.store.workspace import Workspace
+    from memlint.workspace.workspace import Workspace
 else:
     # Each name is imported on first use, so that `memlint --version` and the agent hook start at once.
     _HOMES = {
@@ -26,8 +26,8 @@ else:
         "Finding": "model.finding",
         "Result": "model.finding",
         "Store": "model.store",
-        "Workspace": "store.workspace",
-        **dict.fromkeys(("check", "lint", "load"), "pipeline"),
+        "Workspace": "workspace.workspace",
+        **dict.fromkeys(("check", "lint", "load"), "api"),
     }
 
     def __getattr__(name):

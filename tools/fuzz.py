@@ -13,21 +13,21 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["memlint"]):
+    from memlint.api import lint, load
+    from memlint.config.files import read_cards_config, read_config
     from memlint.dialects import DIALECTS
-    from memlint.dialects.dialect import Profile
+    from memlint.dialects.dialect import FileSettings
     from memlint.model.errors import MemlintError
     from memlint.model.settings import IndexLimits
     from memlint.model.store import SchemaFile
-    from memlint.operations.fix import plan_fixes
+    from memlint.operations.fix.plan import plan_fixes
     from memlint.parse.links import target_span
     from memlint.parse.memory_url import read_reference
     from memlint.parse.registry import read_registry
-    from memlint.pipeline import lint, load
-    from memlint.schema.check_xmd import check_xmd
-    from memlint.schema.load import read_schema
-    from memlint.schema.targets import TARGETS, compile_schema
-    from memlint.store.config import read_cards_config, read_config
-    from memlint.store.examine import examine
+    from memlint.schema.readers.load import read_schema
+    from memlint.schema.writers.targets import TARGETS, compile_schema
+    from memlint.schema.xmd.check import check_xmd
+    from memlint.workspace.check_files import examine
 
 EXAMPLES = Path(__file__).resolve().parent.parent / "examples"
 SCRATCH = Path(tempfile.mkdtemp())
@@ -42,7 +42,7 @@ _CONFIG = 'exclude = ["a/**"]\n[rules]\nstale = "off"\n[staleness-days]\nuser = 
 
 def markdown(data, path, dialects):
     for dialect in dialects:
-        (document,) = examine([path], lambda _: data, Profile(dialect, index=IndexLimits(5, 200)))
+        (document,) = examine([path], lambda _: data, FileSettings(dialect, index=IndexLimits(5, 200)))
         for link in document.links:
             start, end = target_span(data.decode("utf-8-sig"), link)
             assert link.start <= start <= end <= link.end

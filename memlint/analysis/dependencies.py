@@ -31,7 +31,7 @@ class Reference(Struct, gc=False):
         return nfc(self.target.label if self.target else self.written.text)
 
 
-class Knot(Struct, frozen=True):
+class Cycle(Struct, frozen=True):
     """Memories that all reach each other."""
 
     members: set[str]
@@ -76,11 +76,11 @@ class Dependencies:
         return found
 
     @cached_property
-    def cycles(self) -> list[Knot]:
+    def cycles(self) -> list[Cycle]:
         return knots(self.depends_on)
 
     @cached_property
-    def succession_cycles(self) -> list[Knot]:
+    def succession_cycles(self) -> list[Cycle]:
         return knots([reference for reference in self.supersedes if reference.target is not reference.source])
 
     def nearest_dependents(self, path: str, most: int) -> list[str]:
@@ -115,7 +115,7 @@ def spread(starts: Iterable[str], edges: Edges) -> Iterator[tuple[str, str]]:
                 yield following, node
 
 
-def knots(references: list[Reference]) -> list[Knot]:
+def knots(references: list[Reference]) -> list[Cycle]:
     edges: dict[str, list[str]] = {}
     for reference in references:
         if reference.target:
@@ -138,7 +138,7 @@ def _without_loose_ends(edges: dict[str, list[str]]) -> dict[str, list[str]]:
     return left
 
 
-def _knots(edges: dict[str, list[str]]) -> list[Knot]:
+def _knots(edges: dict[str, list[str]]) -> list[Cycle]:
     import networkx
 
     found = []
@@ -147,7 +147,7 @@ def _knots(edges: dict[str, list[str]]) -> list[Knot]:
         first = min(members)
         if len(members) > 1 or first in edges.get(first, ()):
             inside = {node: [target for target in edges[node] if target in members] for node in members}
-            found.append(Knot(members, _shortest_loop(first, inside)))
+            found.append(Cycle(members, _shortest_loop(first, inside)))
     return sorted(found, key=lambda knot: knot.loop[0])
 
 

@@ -91,7 +91,7 @@ class Ages:
             if day := self._history.last_commits.get(path):
                 return Freshness(limit, "git", max(self._today - day, 0))
             # A checkout sets every file's time to now.
-            if not decays or self._history.git.is_shallow:
+            if not decays or self._history.is_shallow:
                 return Freshness(limit)
         try:
             day = date.fromtimestamp(os.stat(path).st_mtime).toordinal()

@@ -9,16 +9,18 @@ from memlint.analysis.links import Resolution, Resolver
 from memlint.analysis.suggest import Suggester
 from memlint.model.document import Document, Link
 from memlint.model.store import Store
-from memlint.system.history import History
+from memlint.system.repository import Repository
 from memlint.system.tree import Tree
 
 
 class StoreView:
-    def __init__(self, store: Store, today: int, tree: Tree, history: History | None) -> None:
-        """`today` is an ordinal. `history` is None outside git."""
+    def __init__(self, store: Store, today: int, tree: Tree, repository: Repository | None) -> None:
+        """`today` is an ordinal. `repository` is None outside git."""
         self.store = store
         self.today = today
-        self.history = history
+        self.repository = repository
+        self.tree = tree
+        self.history = history = repository.history if repository else None
         self.memories = store.memories
         self.resolver = Resolver(store, tree, in_git=history is not None)
         self.resolve = self.resolver.resolve

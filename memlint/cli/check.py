@@ -5,15 +5,15 @@ import os
 import click
 from msgspec.structs import replace
 
-from memlint.cli.options import Reading, diff_option, format_option, paths_argument, reading_options
+from memlint.api import known_findings, lint, reports_on
+from memlint.cli.options import StoreOptions, diff_option, format_option, paths_argument, store_options
 from memlint.cli.streams import emit, in_colour, note
 from memlint.findings import Selection
 from memlint.model.errors import MemlintError
 from memlint.model.finding import SEVERITIES, Severity
 from memlint.output.findings import FORMATS, render
 from memlint.parse.quoting import counted
-from memlint.pipeline import known_findings, lint, reports_on
-from memlint.store.workspace import Workspace
+from memlint.workspace.workspace import Workspace
 
 
 @click.command("check")
@@ -42,7 +42,7 @@ from memlint.store.workspace import Workspace
 @click.option("--fix", is_flag=True, help="Apply the safe fixes.")
 @click.option("--unsafe-fixes", is_flag=True, help="With --fix or --diff: apply the unsafe ones too.")
 @diff_option
-@reading_options
+@store_options
 def command(
     paths: tuple[str, ...],
     format: str,
@@ -57,7 +57,7 @@ def command(
     fix: bool,
     unsafe_fixes: bool,
     diff: bool,
-    reading: Reading,
+    options: StoreOptions,
 ) -> int:
     """Lint memory stores and XMD schemas.
 
@@ -77,7 +77,7 @@ def command(
             "--write-baseline records every finding, so it takes no --since, --baseline or --diff"
         )
     selection = Selection.of(select, ignore)
-    workspace = reading.load(paths, tracked=tracked)
+    workspace = options.load(paths, tracked=tracked)
     known = known_findings(workspace, selection, since, baseline)
     declined: set[tuple[str, str]] = set()
     if fix or diff:

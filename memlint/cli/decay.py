@@ -2,18 +2,18 @@
 
 import click
 
-from memlint.cli.options import Reading, diff_option, paths_argument, reading_options
+from memlint.cli.options import StoreOptions, diff_option, paths_argument, store_options
 from memlint.cli.streams import note
 from memlint.cli.writing import deliver, did, report_declined, resume
-from memlint.operations.lifecycle import plan_decay
+from memlint.operations.decay import plan_decay
 from memlint.parse.quoting import counted
 
 
 @click.command("decay")
 @paths_argument
 @diff_option
-@reading_options
-def command(paths: tuple[str, ...], diff: bool, reading: Reading) -> int:
+@store_options
+def command(paths: tuple[str, ...], diff: bool, options: StoreOptions) -> int:
     """Set each card's relevance and tier from its age.
 
     A core card is left alone. So is one that cannot be read, which makes the exit status 1.
@@ -23,7 +23,7 @@ def command(paths: tuple[str, ...], diff: bool, reading: Reading) -> int:
       memlint decay
       memlint decay memory/leads --diff
     """
-    plan = plan_decay(resume(reading.load_stores(paths), diff=diff)[0])
+    plan = plan_decay(resume(options.load_stores(paths), diff=diff)[0])
     deliver(plan.draft, diff=diff)
     report_declined(plan.declined)
     share = f"{len(plan.draft.changes):,} of {counted(len(plan.tiers), 'card')}"

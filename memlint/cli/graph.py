@@ -4,7 +4,7 @@ from importlib import import_module
 
 import click
 
-from memlint.cli.options import Reading, format_option, output_option, paths_argument, reading_options
+from memlint.cli.options import StoreOptions, format_option, output_option, paths_argument, store_options
 from memlint.cli.streams import emit, note
 from memlint.output.json import to_json
 from memlint.parse import mermaid
@@ -27,7 +27,7 @@ from memlint.queries.graph import memory_graph
     help="Only depends-on, supersedes, links_to or a relation's type.",
 )
 @output_option
-@reading_options
+@store_options
 def command(
     paths: tuple[str, ...],
     format: str,
@@ -36,7 +36,7 @@ def command(
     depth: int | None,
     kinds: tuple[str, ...],
     output: str | None,
-    reading: Reading,
+    options: StoreOptions,
 ) -> None:
     """Export the graph of dependencies and links.
 
@@ -50,7 +50,7 @@ def command(
     if focus is None and (dependents or depth is not None):
         raise click.UsageError("--dependents and --depth need --focus")
     graph = memory_graph(
-        reading.load_stores(paths), kinds=kinds, focus=focus, depth=depth, dependents=dependents
+        options.load_stores(paths), kinds=kinds, focus=focus, depth=depth, dependents=dependents
     )
     text = to_json(graph) if format == "json" else import_module(f"memlint.output.{format}").render(graph)
     emit(text, output)

@@ -8,7 +8,7 @@ from typing import Any
 import click
 import msgspec
 
-from memlint.cli.options import Reading, reading_options
+from memlint.cli.options import StoreOptions, store_options
 from memlint.cli.streams import emit, note
 from memlint.model.errors import MemlintError
 
@@ -36,8 +36,8 @@ def command() -> None:
 
 
 @command.command("claude-code")
-@reading_options
-def claude_code(reading: Reading) -> None:
+@store_options
+def claude_code(options: StoreOptions) -> None:
     """Answer a Claude Code hook event on standard input.
 
     After a write (PostToolUse), the agent hears what is wrong with that memory. Before it stops (Stop), it
@@ -47,7 +47,7 @@ def claude_code(reading: Reading) -> None:
     Example:
       memlint hook claude-code < event.json
     """
-    config = reading.config and os.path.abspath(reading.config)
+    config = options.config and os.path.abspath(options.config)
     try:
         event = msgspec.json.decode(sys.stdin.buffer.read(), type=_Event)
         os.chdir(event.cwd)
@@ -58,18 +58,21 @@ def claude_code(reading: Reading) -> None:
     wrote = event.hook_event_name == "PostToolUse" and path.lower().endswith(".md") and os.path.isfile(path)
     stops = event.hook_event_name in ("Stop", "SubagentStop") and not event.stop_hook_active
     # Most writes are to code, and those are answered without loading the linter.
-    if (wrote or stops) and (answer := _answer(path if wrote else None, reading, config)):
+    if (wrote or stops) and (answer := _answer(path if wrote else None, options, config)):
         emit(msgspec.json.encode(answer).decode() + "\n")
 
 
-def _answer(written: str | None, reading: Reading, config: str | None) -> dict[str, Any] | None:
+def _answer(written: str | None, options: StoreOptions, config: str | None) -> dict[str, Any] | None:
     from memlint.output import agent
     from memlint.queries.agent import about_file, since_head
-    from memlint.store.loader import Loading
+    from memlint.workspace.loader import LoadOptions
 
-    how, today = Loading(reading.dialect, reading.cache, may_spawn=True), reading.today or date.today()
+    load, today = (
+        LoadOptions(options.dialect, options.cache, may_spawn=True),
+        options.today or date.today(),
+    )
     try:
-        findings = about_file(written, how, today, config) if written else since_head(how, today, config)
+        findings = about_file(written, load, today, config) if written else since_head(load, today, config)
     except (MemlintError, OSError) as error:
         message = f"memlint could not check the memory: {error}"
         return agent.context(message) if written else {"systemMessage": message}

@@ -2,13 +2,13 @@
 
 import click
 
-from memlint.cli.options import Reading, diff_option, reading_options
+from memlint.cli.options import StoreOptions, diff_option, store_options
 from memlint.cli.streams import emit, note
 from memlint.cli.writing import deliver, did, load_or_start, resume
+from memlint.discovery.search import NoStoreError
 from memlint.model.errors import MemlintError
 from memlint.operations.init import plan_init
 from memlint.parse.quoting import counted
-from memlint.store.discovery import NoStoreError
 from memlint.system.paths import shown
 
 _LINES_TO_ADD = """\
@@ -30,8 +30,8 @@ steps:
 @click.command("init")
 @click.argument("path", required=False, type=click.Path(readable=False))
 @diff_option
-@reading_options
-def command(path: str | None, diff: bool, reading: Reading) -> None:
+@store_options
+def command(path: str | None, diff: bool, options: StoreOptions) -> None:
     """Write a configuration and registries that fit.
 
     memlint.toml pins each store's dialect and allows the types in use. The registries list the domains and
@@ -43,7 +43,7 @@ def command(path: str | None, diff: bool, reading: Reading) -> None:
       memlint init memory --dialect governed
     """
     try:
-        workspace, _ = resume(load_or_start(reading, path), diff=diff)
+        workspace, _ = resume(load_or_start(options, path), diff=diff)
     except NoStoreError as error:
         raise MemlintError(f"{error}. To start one, make an empty folder and name it") from None
     if not workspace.views:

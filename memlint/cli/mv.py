@@ -6,17 +6,17 @@ from contextlib import chdir, suppress
 import click
 from msgspec.structs import replace
 
-from memlint.cli.options import Reading, diff_option, reading_options
+from memlint.cli.options import StoreOptions, diff_option, store_options
 from memlint.cli.streams import note
 from memlint.cli.writing import deliver, did, report_stale_guides, resume
+from memlint.config.files import find_config
+from memlint.discovery.search import NoStoreError
 from memlint.model.errors import MemlintError
 from memlint.operations.move import destination_of, naming_faults, plan_move
 from memlint.parse.quoting import counted, quoted
-from memlint.store.config import find_config
-from memlint.store.discovery import NoStoreError
-from memlint.store.workspace import Workspace
 from memlint.system.git import git_root
 from memlint.system.paths import absolute, parent, shown, within, working_folder
+from memlint.workspace.workspace import Workspace
 
 
 @click.command("mv")
@@ -24,8 +24,8 @@ from memlint.system.paths import absolute, parent, shown, within, working_folder
 @click.argument("new", type=click.Path(readable=False))
 @click.option("--name", metavar="NAME", help="Change the memory's name too; for a note, its permalink.")
 @diff_option
-@reading_options
-def command(old: str, new: str, name: str | None, diff: bool, reading: Reading) -> None:
+@store_options
+def command(old: str, new: str, name: str | None, diff: bool, options: StoreOptions) -> None:
     """Move a memory, and keep the references to it.
 
     Each link, dependency and index entry that would break is rewritten. NEW is a file or a folder in the same
@@ -37,7 +37,7 @@ def command(old: str, new: str, name: str | None, diff: bool, reading: Reading) 
       memlint mv memory/project_feed.md memory/archive/
     """
     source, destination = absolute(old), destination_of(old, new)
-    workspace, finished = resume(_load_around(source, reading), diff=diff)
+    workspace, finished = resume(_load_around(source, options), diff=diff)
     if not os.path.lexists(source) and any(step.destination == destination for step in finished):
         return
     draft = plan_move(workspace, source, destination, name)
@@ -54,18 +54,18 @@ def command(old: str, new: str, name: str | None, diff: bool, reading: Reading) 
     report_stale_guides(draft)
 
 
-def _load_around(path: str, reading: Reading) -> Workspace:
+def _load_around(path: str, options: StoreOptions) -> Workspace:
     """The stores as a `check` from the top finds them, since any of them may link the file."""
     folder = parent(path)
     if not os.path.isdir(folder):
         raise MemlintError(f"{shown(path)} does not exist")
     repository = git_root(folder)
     top = repository or (working_folder() if within(folder, working_folder()) else folder)
-    if not reading.config and (config := find_config(folder, repository).path):
+    if not options.config and (config := find_config(folder, repository).path):
         top = max(top, parent(config), key=len)
-    from_top = replace(reading, config=reading.config and absolute(reading.config))
+    from_top = replace(options, config=options.config and absolute(options.config))
     with suppress(NoStoreError), chdir(top):
         workspace = from_top.load([], allow_empty=True)
         if any(folder in site.folders for site in workspace.sites):
             return workspace
-    return reading.load([folder], allow_empty=True)
+    return options.load([folder], allow_empty=True)

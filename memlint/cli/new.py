@@ -2,7 +2,7 @@
 
 import click
 
-from memlint.cli.options import Reading, diff_option, reading_options
+from memlint.cli.options import StoreOptions, diff_option, store_options
 from memlint.cli.streams import emit, note
 from memlint.cli.writing import deliver, load_or_start, resume
 from memlint.operations.new import compose, plan_new
@@ -36,7 +36,7 @@ def _fields(_context: click.Context, _option: click.Parameter, settings: tuple[s
 )
 @click.option("--body", metavar="TEXT", help="The body, in place of the outline.")
 @diff_option
-@reading_options
+@store_options
 def command(
     kind: str,
     topic: str,
@@ -45,7 +45,7 @@ def command(
     fields: dict[str, str],
     body: str | None,
     diff: bool,
-    reading: Reading,
+    options: StoreOptions,
 ) -> None:
     """Make a valid memory and its line in the index.
 
@@ -56,7 +56,7 @@ def command(
       memlint new project feed-move --description "Moving the feeds to the new host" --store memory
       memlint new lead tern-cycles --description "Has our quote" --set tags=retail,quote-sent
     """
-    workspace, finished = resume(load_or_start(reading, store), diff=diff)
+    workspace, finished = resume(load_or_start(options, store), diff=diff)
     path, text = compose(workspace, Request(kind, topic, description.strip(), body, fields))
     if not any(step.path == path and step.before is None for step in finished):
         plan = plan_new(workspace, path, text)

@@ -16,7 +16,7 @@ from memlint.model.settings import DialectName
 from memlint.parse.dates import read_date
 
 if TYPE_CHECKING:
-    from memlint.store.workspace import Workspace
+    from memlint.workspace.workspace import Workspace
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -30,7 +30,7 @@ output_option = click.option(
 )
 
 
-class Reading(Struct, frozen=True):
+class StoreOptions(Struct, frozen=True):
     """How the user wants stores read."""
 
     dialect: DialectName | None
@@ -39,7 +39,7 @@ class Reading(Struct, frozen=True):
     cache: bool
 
     def load(self, paths: Sequence[str], *, tracked: bool = False, allow_empty: bool = False) -> Workspace:
-        from memlint.pipeline import load
+        from memlint.api import load
 
         with progress_bar() as progress:
             workspace = load(
@@ -66,8 +66,8 @@ class Reading(Struct, frozen=True):
         return workspace
 
 
-def reading_options(command: Callable[..., Any]) -> Callable[..., Any]:
-    """Adds the options of every command that reads a store, and passes them as `reading: Reading`."""
+def store_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Adds the options of every command that reads a store, and passes them as `options: StoreOptions`."""
 
     @click.option(
         "--dialect", type=click.Choice(get_args(DialectName)), help="Read stores as this, not as detected."
@@ -76,12 +76,12 @@ def reading_options(command: Callable[..., Any]) -> Callable[..., Any]:
     @click.option("--today", metavar="YYYY-MM-DD", callback=_date, help="Judge ages as of this day.")
     @click.option("--no-cache", is_flag=True, help="Neither read nor write the cache.")
     @wraps(command)
-    def with_reading(
+    def with_options(
         dialect: DialectName | None, config: str | None, today: date | None, no_cache: bool, **rest: Any
     ) -> Any:
-        return command(reading=Reading(dialect, config, today, not no_cache), **rest)
+        return command(options=StoreOptions(dialect, config, today, not no_cache), **rest)
 
-    return with_reading
+    return with_options
 
 
 def format_option(*formats: str) -> Callable[[Command], Command]:

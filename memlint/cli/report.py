@@ -2,7 +2,7 @@
 
 import click
 
-from memlint.cli.options import Reading, paths_argument, reading_options
+from memlint.cli.options import StoreOptions, paths_argument, store_options
 from memlint.cli.streams import emit, note
 from memlint.parse.quoting import counted
 from memlint.queries.health import memory_health
@@ -13,8 +13,8 @@ from memlint.system.git import DEEPEN
 @click.command("report")
 @paths_argument
 @click.option("-o", "--output", required=True, type=click.Path(dir_okay=False), help="The page to write.")
-@reading_options
-def command(paths: tuple[str, ...], output: str, reading: Reading) -> None:
+@store_options
+def command(paths: tuple[str, ...], output: str, options: StoreOptions) -> None:
     """Write one HTML page on the state of the memory.
 
     It shows health, freshness, findings, near-duplicates and the dependency graph, and works offline.
@@ -26,7 +26,7 @@ def command(paths: tuple[str, ...], output: str, reading: Reading) -> None:
     # Not at the top, since `memlint --help` loads every command.
     from memlint.output.report import render
 
-    workspace = reading.load_stores(paths)
+    workspace = options.load_stores(paths)
     health = memory_health(workspace)
     emit(render(health), output)
     if is_shallow(workspace):

@@ -3,10 +3,10 @@
 import click
 
 from memlint.cli.streams import emit, in_colour
+from memlint.config.files import unknown
 from memlint.model.errors import MemlintError
 from memlint.output.manual import catalogue, explanation
 from memlint.rules import RULES
-from memlint.store.config import unknown
 
 
 def complete_rule(_context: click.Context, _parameter: click.Parameter, typed: str) -> list[str]:

@@ -5,12 +5,12 @@ import os
 import click
 
 from memlint.cli.options import (
-    Reading,
+    StoreOptions,
     diff_option,
     format_option,
     output_option,
     paths_argument,
-    reading_options,
+    store_options,
 )
 from memlint.cli.streams import emit, in_colour, note
 from memlint.model.errors import MemlintError
@@ -18,7 +18,7 @@ from memlint.output import findings
 from memlint.output.json import to_json
 from memlint.output.terminal import visible
 from memlint.queries.schema_files import compile_file, open_schema, validate_records
-from memlint.schema.targets import TARGETS, Compiled, compile_schema
+from memlint.schema.writers.targets import TARGETS, Compiled, compile_schema
 
 _TARGET = click.Choice(list(TARGETS))
 
@@ -78,8 +78,8 @@ def validate_command(schema: str, records: str, format: str) -> int:
 @click.argument("new", type=click.Path(readable=False))
 @click.option("--store", metavar="PATH", type=click.Path(), help="Name its files that would stop passing.")
 @format_option("text", "json")
-@reading_options
-def diff_command(old: str, new: str, store: str | None, format: str, reading: Reading) -> int:
+@store_options
+def diff_command(old: str, new: str, store: str | None, format: str, options: StoreOptions) -> int:
     """Classify each change between two schemas as safe, breaking or destructive.
 
     Exits 1 unless all are safe.
@@ -91,7 +91,7 @@ def diff_command(old: str, new: str, store: str | None, format: str, reading: Re
     from memlint.output.schema_changes import render
     from memlint.queries.schema_changes import compare
 
-    comparison = compare(open_schema(old), open_schema(new), reading.load_stores([store]) if store else None)
+    comparison = compare(open_schema(old), open_schema(new), options.load_stores([store]) if store else None)
     emit(to_json(comparison) if format == "json" else _printable(render(comparison)))
     return not comparison.is_safe
 
@@ -104,9 +104,9 @@ def diff_command(old: str, new: str, store: str | None, format: str, reading: Re
 )
 @output_option
 @diff_option
-@reading_options
+@store_options
 def infer_command(
-    kind: str, paths: tuple[str, ...], target: str, output: str | None, diff: bool, reading: Reading
+    kind: str, paths: tuple[str, ...], target: str, output: str | None, diff: bool, options: StoreOptions
 ) -> None:
     """Propose a schema from the memories of one type.
 
@@ -122,7 +122,7 @@ def infer_command(
 
     if output and os.path.isfile(output):
         raise MemlintError(f"{output} exists, and a proposal does not replace it; write to another file")
-    inference = infer(reading.load_stores(paths), kind)
+    inference = infer(options.load_stores(paths), kind)
     note(render_frequencies(inference))
     _deliver(compile_schema(inference.schema, target), output, diff)
 
@@ -131,8 +131,8 @@ def infer_command(
 @click.argument("kind", metavar="TYPE")
 @paths_argument
 @format_option("text", "json")
-@reading_options
-def drift_command(kind: str, paths: tuple[str, ...], format: str, reading: Reading) -> None:
+@store_options
+def drift_command(kind: str, paths: tuple[str, ...], format: str, options: StoreOptions) -> None:
     """Show where the memories of one type have moved away from their schema.
 
     \b
@@ -142,7 +142,7 @@ def drift_command(kind: str, paths: tuple[str, ...], format: str, reading: Readi
     from memlint.output.schema_usage import render_drift
     from memlint.queries.schema_usage import drift
 
-    found = drift(reading.load_stores(paths), kind)
+    found = drift(options.load_stores(paths), kind)
     emit(to_json(found) if format == "json" else _printable(render_drift(found)))
 
 

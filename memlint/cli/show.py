@@ -4,7 +4,7 @@ import os
 
 import click
 
-from memlint.cli.options import Reading, format_option, reading_options
+from memlint.cli.options import StoreOptions, format_option, store_options
 from memlint.cli.streams import emit, in_colour, note
 from memlint.output.json import to_json
 from memlint.output.show import render
@@ -17,8 +17,8 @@ from memlint.queries.show import show
 @click.argument("ref")
 @click.argument("path", required=False, type=click.Path(readable=False))
 @format_option("text", "json")
-@reading_options
-def command(ref: str, path: str | None, format: str, reading: Reading) -> int:
+@store_options
+def command(ref: str, path: str | None, format: str, options: StoreOptions) -> int:
     """Show a memory as memlint reads it.
 
     REF is a name, a title, a path or a memory:// URL, and may hold `*`.
@@ -30,7 +30,7 @@ def command(ref: str, path: str | None, format: str, reading: Reading) -> int:
     """
     if path is None and is_markdown(ref) and os.path.isfile(ref):
         path = ref
-    workspace = reading.load_stores([path] if path else [])
+    workspace = options.load_stores([path] if path else [])
     entries = show(workspace, ref)
     emit(to_json(entries) if format == "json" else render(entries, colour=in_colour()))
     if not entries:

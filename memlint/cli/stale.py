@@ -5,14 +5,14 @@ from collections.abc import Iterator
 import click
 
 from memlint.analysis.freshness import DUE_WITHIN
-from memlint.cli.options import Reading, format_option, paths_argument, reading_options
+from memlint.cli.options import StoreOptions, format_option, paths_argument, store_options
 from memlint.cli.streams import emit, in_colour, note
 from memlint.model.errors import MemlintError
 from memlint.output.stale import render
 from memlint.parse.quoting import counted, listing, quoted
 from memlint.queries.stale import Filters, StaleRow, doubtful_dates, is_shallow, stale_rows
-from memlint.store.workspace import Workspace
 from memlint.system.git import DEEPEN
+from memlint.workspace.workspace import Workspace
 
 
 @click.command("stale")
@@ -30,7 +30,7 @@ from memlint.system.git import DEEPEN
 @click.option("--domain", "domains", multiple=True, metavar="DOMAIN", help="Only those in this domain.")
 @click.option("--type", "types", multiple=True, metavar="TYPE", help="Only those of this type.")
 @click.option("--check", is_flag=True, help="Exit 1 if a memory is stale.")
-@reading_options
+@store_options
 def command(
     paths: tuple[str, ...],
     format: str,
@@ -40,7 +40,7 @@ def command(
     domains: tuple[str, ...],
     types: tuple[str, ...],
     check: bool,
-    reading: Reading,
+    options: StoreOptions,
 ) -> int:
     """List what needs verifying, worst first, by owner.
 
@@ -51,7 +51,7 @@ def command(
       memlint stale
       memlint stale --owner platform --format markdown
     """
-    workspace = reading.load_stores(paths)
+    workspace = options.load_stores(paths)
     filters = Filters(owners, domains, types)
     if not any(filters.admit(memory) for _, memory in workspace.memories()) and filters != Filters():
         given = {"owner": owners, "domain": domains, "type": types}

@@ -2,18 +2,18 @@
 
 import click
 
-from memlint.cli.options import Reading, diff_option, reading_options
+from memlint.cli.options import StoreOptions, diff_option, store_options
 from memlint.cli.streams import note
 from memlint.cli.writing import deliver, did, files_argument, report_declined, resume
-from memlint.operations.lifecycle import plan_touch
+from memlint.operations.decay import plan_touch
 from memlint.parse.quoting import counted
 
 
 @click.command("touch")
 @files_argument
 @diff_option
-@reading_options
-def command(files: tuple[str, ...], diff: bool, reading: Reading) -> int:
+@store_options
+def command(files: tuple[str, ...], diff: bool, options: StoreOptions) -> int:
     """Lift cards one tier, for having been read.
 
     This sets `last_accessed`, `relevance` and `tier`. A core card stays core.
@@ -22,7 +22,7 @@ def command(files: tuple[str, ...], diff: bool, reading: Reading) -> int:
     Example:
       memlint touch memory/crm/acme.md
     """
-    plan = plan_touch(resume(reading.load_stores(files), diff=diff)[0])
+    plan = plan_touch(resume(options.load_stores(files), diff=diff)[0])
     deliver(plan.draft, diff=diff)
     report_declined(plan.declined)
     if plan.tiers:

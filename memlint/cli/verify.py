@@ -2,7 +2,7 @@
 
 import click
 
-from memlint.cli.options import Reading, diff_option, reading_options
+from memlint.cli.options import StoreOptions, diff_option, store_options
 from memlint.cli.streams import note
 from memlint.cli.writing import deliver, did, files_argument, report_declined, resume
 from memlint.operations.verify import plan_verify
@@ -12,8 +12,8 @@ from memlint.parse.quoting import counted
 @click.command("verify")
 @files_argument
 @diff_option
-@reading_options
-def command(files: tuple[str, ...], diff: bool, reading: Reading) -> int:
+@store_options
+def command(files: tuple[str, ...], diff: bool, options: StoreOptions) -> int:
     """Record that memories still hold, as of today.
 
     This sets `last-verified`, and changes nothing else. Read the memory first: memlint takes your word.
@@ -22,7 +22,7 @@ def command(files: tuple[str, ...], diff: bool, reading: Reading) -> int:
     Example:
       memlint verify memory/project_feed_move.md
     """
-    workspace, _ = resume(reading.load_stores(files), diff=diff)
+    workspace, _ = resume(options.load_stores(files), diff=diff)
     plan = plan_verify(workspace)
     deliver(plan.draft, diff=diff)
     report_declined(plan.declined)

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 import click
 from msgspec.structs import replace
 
-from memlint.cli.options import Reading
+from memlint.cli.options import StoreOptions
 from memlint.cli.streams import emit, note
 from memlint.findings import Selection
 from memlint.model.errors import MemlintError
@@ -15,23 +15,23 @@ from memlint.operations.draft import Declined, Draft
 from memlint.operations.recovery import interrupted, recover
 from memlint.output.terminal import visible
 from memlint.parse.quoting import counted, listing
-from memlint.store.workspace import Workspace
 from memlint.system.paths import real, shown
 from memlint.system.staging import Step
+from memlint.workspace.workspace import Workspace
 
 files_argument = click.argument(
     "files", nargs=-1, required=True, metavar="FILE...", type=click.Path(readable=False)
 )
 
 
-def load_or_start(reading: Reading, path: str | None) -> Workspace:
-    """Like `Reading.load`, but an empty folder is a store that has yet to get its first memory."""
+def load_or_start(options: StoreOptions, path: str | None) -> Workspace:
+    """Like `StoreOptions.load`, but an empty folder is a store that has yet to get its first memory."""
     if path and os.path.isdir(path) and not any(name[0] != "." for name in os.listdir(path)):
         try:
-            return reading.load([path], allow_empty=True)
+            return options.load([path], allow_empty=True)
         except MemlintError:
-            reading = replace(reading, dialect="claude" if "/.claude/" in real(path) else "governed")
-    return reading.load([path] if path else [], allow_empty=True)
+            options = replace(options, dialect="claude" if "/.claude/" in real(path) else "governed")
+    return options.load([path] if path else [], allow_empty=True)
 
 
 def resume(workspace: Workspace, *, diff: bool) -> tuple[Workspace, Sequence[Step]]:
@@ -73,7 +73,7 @@ def report_declined(declined: Iterable[Declined]) -> None:
 
 
 def report_stale_guides(draft: Draft) -> None:
-    from memlint.operations.references import stale_guides
+    from memlint.operations.rename.rewrite import stale_guides
 
     for guide, path in stale_guides(draft):
         note(f"note: {shown(guide)} refers to {shown(path)}, and needs the new path")
@@ -83,7 +83,7 @@ def run_fixes(
     workspace: Workspace, selection: Selection, *, unsafe: bool, diff: bool
 ) -> tuple[Workspace, set[tuple[str, str]]]:
     """`check --fix`. Gives the workspace to report on, and the rule and shown path of each declined fix."""
-    from memlint.operations.fix import plan_fixes
+    from memlint.operations.fix.plan import plan_fixes
 
     plan = plan_fixes(resume(workspace, diff=diff)[0], selection, unsafe=unsafe)
     deliver(plan.draft, diff=diff)

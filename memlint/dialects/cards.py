@@ -6,7 +6,7 @@ import re
 from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING
 
-from memlint.dialects.dialect import Dialect, Profile
+from memlint.dialects.dialect import Dialect, FileSettings
 from memlint.model.settings import Policy
 from memlint.model.syntax import Text
 
@@ -24,14 +24,14 @@ def _describe(file: MemoryFile) -> None:
         document.tier = Text(tier, *file.fields["tier"].span)
 
 
-def _implied(path: str, profile: Profile) -> dict[str, str]:
+def _implied(path: str, profile: FileSettings) -> dict[str, str]:
     return next(({"type": kind} for pattern, kind in profile.type_inference if pattern in f"/{path}"), {})
 
 
 def _starter(file: MemoryFile, description: str) -> dict[str, str]:
     return {
         "type": "note",
-        **_implied(file.path, file.profile),
+        **_implied(file.path, file.settings),
         "description": description,
         "status": "active",
     }

@@ -26,7 +26,7 @@ def traits_of(top: tuple[str, ...], under_metadata: tuple[str, ...] = ()) -> int
     return FRONTMATTER + sum(trait for trait, shown in signs.items() if shown)
 
 
-def glance(text: str) -> int:
+def guess_traits(text: str) -> int:
     """A file's traits from the look of its frontmatter, without parsing it."""
     fences = find_fences(text)
     if fences is None:

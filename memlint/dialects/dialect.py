@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from memlint.dialects.file import MemoryFile
 
 
-class Profile(Struct, frozen=True):
+class FileSettings(Struct, frozen=True):
     """All that reading a file depends on, besides its path and bytes. The cache is keyed by it."""
 
     dialect: DialectName
@@ -40,10 +40,10 @@ class Dialect(Struct, frozen=True, kw_only=True):
     # The body holds observations and typed relations.
     structured_body: bool = False
     # Whether a file that has this name is no memory, and whether it is one that needs no frontmatter.
-    skips: Callable[[str, Profile], bool] = lambda _name, _profile: False
+    skips: Callable[[str, FileSettings], bool] = lambda _name, _profile: False
     may_be_bare: Callable[[str], bool] = lambda _name: False
     # The fields that a file's path implies.
-    implied: Callable[[str, Profile], dict[str, str]] = lambda _path, _profile: {}
+    implied: Callable[[str, FileSettings], dict[str, str]] = lambda _path, _profile: {}
     # The fields to propose for a file that has none, given a description.
     starter: Callable[[MemoryFile, str], dict[str, str]] = lambda _file, _description: {}
     # The list field that holds search terms.

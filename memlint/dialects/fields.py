@@ -10,9 +10,9 @@ import msgspec
 from memlint.model.syntax import Node
 from memlint.parse.grammar import terminal
 from memlint.parse.quoting import listing, quoted
-from memlint.schema.validator import JsonSchema, Validator
-from memlint.schema.values import reader_for
 from memlint.system.resources import read_resource
+from memlint.validation.validator import JsonSchema, Validator
+from memlint.validation.values import reader_for
 
 if TYPE_CHECKING:
     from memlint.dialects.file import MemoryFile

@@ -9,20 +9,20 @@ from msgspec import Struct
 from memlint.model.document import Dated, Document
 from memlint.model.syntax import Node, Text
 from memlint.parse.dates import read_date
-from memlint.schema.values import items
+from memlint.validation.values import items
 
 if TYPE_CHECKING:
-    from memlint.dialects.dialect import Dialect, Profile
+    from memlint.dialects.dialect import Dialect, FileSettings
     from memlint.dialects.fields import FieldSchema
     from memlint.parse.frontmatter import Frontmatter
     from memlint.parse.markdown import Markdown
     from memlint.parse.secrets import Secret
-    from memlint.schema.validator import Violation
+    from memlint.validation.validator import Violation
 
 
 class MemoryFile(Struct, gc=False):
     dialect: Dialect
-    profile: Profile
+    settings: FileSettings
     schema: FieldSchema
     document: Document
     # With secrets masked.

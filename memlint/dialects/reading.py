@@ -4,8 +4,8 @@ from msgspec import Struct
 
 from memlint.dialects import DIALECTS
 from memlint.dialects.body import describe_body, describe_structure
-from memlint.dialects.detect import glance, traits_of
-from memlint.dialects.dialect import Profile
+from memlint.dialects.detect import guess_traits, traits_of
+from memlint.dialects.dialect import FileSettings
 from memlint.dialects.fields import field_schema
 from memlint.dialects.file import MemoryFile
 from memlint.dialects.roles import role_of
@@ -32,7 +32,7 @@ class Source(Struct, gc=False):
         return cls(path, digest(data), *source_text(data))
 
 
-def read_files(sources: list[Source], profile: Profile) -> list[MemoryFile]:
+def read_files(sources: list[Source], profile: FileSettings) -> list[MemoryFile]:
     """Each step takes all the files before the next begins.
 
     That keeps the step's code in the processor's caches, and takes a third off the time.
@@ -90,18 +90,18 @@ def _read_by_role(file: MemoryFile) -> None:
             _read_fields(file, frontmatter.fields)
         elif frontmatter:
             _guess_fields(file, frontmatter)
-        if file.profile.skip_patterns and file.dialect.skips(document.file_name, file.profile):
+        if file.settings.skip_patterns and file.dialect.skips(document.file_name, file.settings):
             document.role = "exempt"
     elif not file.dialect.has_index:
         document.role = "exempt"
     elif document.role != "exempt":
         from memlint.parse.index import read_index
 
-        document.index = read_index(file.text, file.body_start, file.markdown, file.profile.index)
+        document.index = read_index(file.text, file.body_start, file.markdown, file.settings.index)
 
 
 def _apply_schema(file: MemoryFile) -> None:
-    file.values = file.dialect.implied(file.document.path, file.profile)
+    file.values = file.dialect.implied(file.document.path, file.settings)
     if file.frontmatter and file.frontmatter.root:
         file.schema.apply(file)
 
@@ -114,7 +114,7 @@ def _describe(file: MemoryFile) -> None:
     if description := file.text_of("description"):
         document.description = description.text
     document.owner = file.text_of("owner") or _listed_owner(file)
-    if (file.dialect.structured_body or file.profile.has_schema) and not document.opaque:
+    if (file.dialect.structured_body or file.settings.has_schema) and not document.opaque:
         document.fields = file.fields
 
 
@@ -138,7 +138,7 @@ def _read_fields(file: MemoryFile, fields: dict[str, Node]) -> None:
 def _guess_fields(file: MemoryFile, frontmatter: Frontmatter) -> None:
     """Keep only what others know the file by, so that its one fault does not become theirs."""
     file.document.opaque = True
-    file.document.traits = glance(file.text)
+    file.document.traits = guess_traits(file.text)
     lines = key_lines(file.text, frontmatter.fences)
     known_by = lines.keys() & {"name", "title", "permalink", "type"}
     file.fields = {key: Node(lines[key].text, *lines[key].span) for key in sorted(known_by)}

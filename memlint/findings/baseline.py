@@ -9,14 +9,14 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta, Struct
 
-from memlint.findings.verdict import Identity, Report, Selection
+from memlint.findings.selection import Identity, Report, Selection
 from memlint.model.errors import MemlintError
 from memlint.parse.links import is_markdown
 from memlint.parse.names import nfc
 from memlint.parse.secrets import mask
-from memlint.store.workspace import Workspace
 from memlint.system.paths import join, printable, shown, within
 from memlint.system.reading import MIB, read_text
+from memlint.workspace.workspace import Workspace
 
 FORMAT_VERSION = 1
 _MAX_SIZE = 256 * MIB

@@ -6,7 +6,7 @@ from functools import lru_cache
 from hashlib import sha256
 from itertools import accumulate
 
-from memlint.findings.verdict import Identity, Report
+from memlint.findings.selection import Identity, Report
 from memlint.model.finding import Finding, Related
 from memlint.model.syntax import WHOLE_FILE
 from memlint.parse.secrets import mask

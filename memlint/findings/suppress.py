@@ -4,13 +4,13 @@ import sys
 from bisect import bisect_left
 from collections.abc import Iterator
 
-from memlint.findings.verdict import Levels
+from memlint.config.files import unknown
+from memlint.findings.selection import Levels
 from memlint.model.document import Document, Suppression
 from memlint.model.finding import Fault
 from memlint.model.fix import Replace
 from memlint.model.syntax import Text
 from memlint.rules import RULES
-from memlint.store.config import unknown
 
 _UNUSED = "unused-suppression"
 _EVERYWHERE = (0, sys.maxsize)

@@ -12,11 +12,11 @@ from msgspec import Struct
 from memlint.analysis.view import StoreView
 from memlint.model.document import Document
 from memlint.parse.edits import EditError
-from memlint.store.workspace import Workspace
 from memlint.system.paths import parent, real, within
 from memlint.system.reading import UnreadableError, decode, digest
 from memlint.system.staging import is_vacant
-from memlint.system.writing import Change, why_unwritable, write
+from memlint.system.writing import FileChange, why_unwritable, write
+from memlint.workspace.workspace import Workspace
 
 J = TypeVar("J")
 R = TypeVar("R")
@@ -35,7 +35,7 @@ class Draft:
         self.together = False
         self._workspace = workspace
         # By the path that the file will have.
-        self._changes: dict[str, Change] = {}
+        self._changes: dict[str, FileChange] = {}
         # What `_workspace` has yet to be told.
         self._overlay: dict[str, bytes | None] = {}
         self._moved: dict[str, str] = {}
@@ -47,12 +47,12 @@ class Draft:
     def workspace(self) -> Workspace:
         """The stores as the changes so far leave them."""
         if self._overlay:
-            self._workspace = self._workspace.edited(self._overlay, self._moved)
+            self._workspace = self._workspace.with_changes(self._overlay, self._moved)
             self._overlay, self._moved = {}, {}
         return self._workspace
 
     @property
-    def changes(self) -> list[Change]:
+    def changes(self) -> list[FileChange]:
         return [
             change for change in self._changes.values() if change.destination or change.before != change.after
         ]
@@ -104,32 +104,32 @@ class Draft:
         data = (text.replace("\n", "\r") if _ends_lines_with_cr(read) else text).encode()
         data = BOM_UTF8 + data if read.startswith(BOM_UTF8) else data
         if data != read:
-            earlier = self._changes.get(path) or Change(path, read, read)
-            self._changes[path] = Change(earlier.path, earlier.before, data, earlier.destination)
+            earlier = self._changes.get(path) or FileChange(path, read, read)
+            self._changes[path] = FileChange(earlier.path, earlier.before, data, earlier.destination)
             self._overlay[path] = data
 
     def edit_each(self, jobs: Mapping[str, J], edit: Callable[[J], R], result_type: Any) -> list[R]:
         """What `edit` gives for each job, on several processors. A job changes only its key's file."""
-        from memlint.store.pool import in_parallel
+        from memlint.system.pool import in_parallel
 
-        def work(paths: list[str]) -> list[tuple[R, Change | None]]:
+        def work(paths: list[str]) -> list[tuple[R, FileChange | None]]:
             return [(edit(jobs[path]), self._changes.get(path)) for path in paths]
 
-        done = in_parallel(work, list(jobs), tuple[result_type, Change | None])
+        done = in_parallel(work, list(jobs), tuple[result_type, FileChange | None])
         for path, (_, change) in zip(jobs, done, strict=True):
             if change and change != self._changes.get(path):
                 self._changes[path], self._overlay[path] = change, change.after
         return [result for result, _ in done]
 
     def create(self, path: str, text: str) -> None:
-        self._changes[path] = Change(path, None, text.encode())
+        self._changes[path] = FileChange(path, None, text.encode())
         self._overlay[path] = text.encode()
 
     def move(self, path: str, destination: str) -> None:
         """Move a file that `text` has read."""
-        change = self._changes.pop(path, None) or Change(path, self._read[path], self._read[path])
+        change = self._changes.pop(path, None) or FileChange(path, self._read[path], self._read[path])
         moves_to = None if destination == change.path else destination
-        self._changes[destination] = Change(change.path, change.before, change.after, moves_to)
+        self._changes[destination] = FileChange(change.path, change.before, change.after, moves_to)
         self._overlay |= {path: None, destination: change.after}
         self._moved[path] = destination
 

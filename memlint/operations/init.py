@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from memlint.analysis.suggest import Suggester
+from memlint.config.files import CONFIG_NAME
 from memlint.dialects import DIALECTS
 from memlint.dialects.fields import field_schema
 from memlint.model.store import REGISTRY_FILES, Store
@@ -15,10 +16,9 @@ from memlint.operations.draft import Draft
 from memlint.parse.names import nfc
 from memlint.parse.registry import read_registry
 from memlint.parse.secrets import MASK
-from memlint.store.config import CONFIG_NAME
-from memlint.store.workspace import Workspace
 from memlint.system.paths import join, relative, within
 from memlint.system.resources import read_resource
+from memlint.workspace.workspace import Workspace
 
 _MORE_SETTINGS = """\
 # Change how much a rule matters: off, info, warning or error. `memlint rule` lists the rules.
@@ -36,7 +36,7 @@ class Setup(Struct):
 def plan_init(workspace: Workspace) -> Setup:
     setup = Setup(Draft(workspace), [])
     config = join(workspace.root, CONFIG_NAME)
-    existing = workspace.areas[0].config_file.path or (config if os.path.lexists(config) else None)
+    existing = workspace.projects[0].config_file.path or (config if os.path.lexists(config) else None)
     if existing:
         setup.kept.append(existing)
     else:

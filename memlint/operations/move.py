@@ -7,11 +7,11 @@ from memlint.model.errors import MemlintError
 from memlint.model.finding import Fault
 from memlint.operations.draft import Draft
 from memlint.operations.named import find_document
-from memlint.operations.relocate import Relocation, relocate
+from memlint.operations.rename.plan import Relocation, relocate
 from memlint.parse.links import is_markdown
 from memlint.parse.secrets import find_secrets
-from memlint.store.workspace import Workspace
 from memlint.system.paths import absolute, join, shown, within
+from memlint.workspace.workspace import Workspace
 
 
 def destination_of(old: str, new: str) -> str:

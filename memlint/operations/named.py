@@ -6,8 +6,8 @@ from memlint.analysis.view import StoreView
 from memlint.model.document import Document
 from memlint.model.errors import MemlintError
 from memlint.parse.names import nfc
-from memlint.store.workspace import Workspace
 from memlint.system.paths import real, relative, shown, within
+from memlint.workspace.workspace import Workspace
 
 
 def find_document(workspace: Workspace, path: str) -> tuple[StoreView, Document] | None:

@@ -23,8 +23,8 @@ from memlint.parse.edits import EditError
 from memlint.parse.field_edits import Scalar, new_frontmatter
 from memlint.parse.names import nfc, words
 from memlint.parse.quoting import quoted
-from memlint.store.workspace import Workspace
 from memlint.system.paths import join, shown, within
+from memlint.workspace.workspace import Workspace
 
 _LISTS = ("tags", "keywords", "domain", "depends-on", "supersedes")
 

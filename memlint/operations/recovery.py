@@ -2,10 +2,10 @@
 
 import os
 
-from memlint.store.workspace import Workspace
 from memlint.system import journal
 from memlint.system.journal import Replayed
 from memlint.system.reading import read_bytes
+from memlint.workspace.workspace import Workspace
 
 
 def interrupted(workspace: Workspace) -> list[str]:
@@ -21,4 +21,4 @@ def recover(workspace: Workspace) -> tuple[Workspace, Replayed]:
     overlay = {path: read_bytes(path) if os.path.isfile(path) else None for path in paths}
     moved = {step.path: step.destination for step in steps if step.destination}
     skipped = [path for replay in replays for path in replay.skipped]
-    return workspace.edited(overlay, moved), Replayed(steps, skipped)
+    return workspace.with_changes(overlay, moved), Replayed(steps, skipped)

@@ -8,8 +8,8 @@ from memlint.operations.draft import Declined, Draft
 from memlint.operations.fields import put_fields
 from memlint.operations.named import named_memories
 from memlint.parse.edits import EditError
-from memlint.store.workspace import Workspace
 from memlint.system.paths import shown
+from memlint.workspace.workspace import Workspace
 
 
 class Verification(Struct):

@@ -9,20 +9,20 @@ from operator import attrgetter
 from memlint.parse.secrets import mask
 from memlint.system.paths import absolute, shown
 from memlint.system.reading import read_text
-from memlint.system.writing import Change
+from memlint.system.writing import FileChange
 
 
-def render(changes: Iterable[Change]) -> str:
+def render(changes: Iterable[FileChange]) -> str:
     return "".join(line for change in sorted(changes, key=attrgetter("path")) for line in _file_diff(change))
 
 
 def render_replacement(path: str, text: str) -> str:
     """What writing `text` to the file would change."""
     before = read_text(path).encode() if os.path.lexists(path) else None
-    return "" if before == text.encode() else render([Change(absolute(path), before, text.encode())])
+    return "" if before == text.encode() else render([FileChange(absolute(path), before, text.encode())])
 
 
-def _file_diff(change: Change) -> Iterator[str]:
+def _file_diff(change: FileChange) -> Iterator[str]:
     old, new = shown(change.path), shown(change.destination or change.path)
     old_label, new_label = _label(f"a/{old}"), _label(f"b/{new}")
     yield f"diff --git {old_label} {new_label}\n"

@@ -11,14 +11,14 @@ from memlint.queries.graph import Graph
 
 def render(graph: Graph) -> str:
     root = GraphMLWriter(graph.to_networkx(), named_key_ids=True).xml
-    _mend(root)
+    _fix_file(root)
     ElementTree.indent(root)
     body = ElementTree.tostring(root, encoding="unicode")
     # XML cannot hold most control characters, even as references.
     return '<?xml version="1.0" encoding="UTF-8"?>\n' + re.sub(f"[{UNSAFE}\ufffe\uffff]", "�", body) + "\n"
 
 
-def _mend(root: ElementTree.Element) -> None:
+def _fix_file(root: ElementTree.Element) -> None:
     """networkx gives a node's and an edge's key of one name the same id, and writes Python's `True`."""
     booleans = {key.get("id") for key in root.iterfind("key[@attr.type='boolean']")}
     for data in root.iter("data"):

@@ -4,7 +4,7 @@ from collections import Counter
 
 from memlint.parse.quoting import counted, quoted
 from memlint.queries.schema_changes import Comparison
-from memlint.schema.impact import IMPACTS
+from memlint.schema.evolution.impact import IMPACTS
 
 
 def render(comparison: Comparison) -> str:

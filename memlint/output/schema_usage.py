@@ -2,9 +2,9 @@
 
 from memlint.parse.quoting import counted
 from memlint.queries.schema_usage import Inference
-from memlint.schema.drift import Drift
+from memlint.schema.evolution.drift import Drift
+from memlint.schema.evolution.usage import COMMON, Usage, Use
 from memlint.schema.model import Field
-from memlint.schema.usage import COMMON, Usage, Use
 
 _MOST_LEFT_OUT = 10
 _SPELLINGS = {"observation": "[{}]", "relation": "{} [[…]]", "frontmatter": "{}:"}

@@ -6,7 +6,7 @@ from typing import Any
 from memlint.output.terminal import Painter, aligned, visible
 from memlint.parse.quoting import counted
 from memlint.queries.show import Shown, ShownFreshness
-from memlint.schema.fit import Fit
+from memlint.schema.memories.fit import Fit
 
 Rows = Sequence[Sequence[str]]
 

@@ -26,7 +26,7 @@ _SPELLINGS = (
 )
 
 
-class Reading(Struct, frozen=True):
+class ParsedDate(Struct, frozen=True):
     """A date in ISO form and as an ordinal, or why the text is none."""
 
     iso: str | None = None
@@ -35,20 +35,22 @@ class Reading(Struct, frozen=True):
 
 
 @lru_cache(maxsize=8192)
-def read_date(text: str) -> Reading:
+def read_date(text: str) -> ParsedDate:
     text = text.strip()
     for spelling in _SPELLINGS:
         if match := re.fullmatch(spelling + _TIME, text, re.IGNORECASE | re.ASCII):
             try:
                 day = date(int(match["year"]), _month(match["month"]), int(match["day"]))
             except ValueError:
-                return Reading(problem="the calendar has no such day")
-            return Reading(day.isoformat(), day.toordinal())
+                return ParsedDate(problem="the calendar has no such day")
+            return ParsedDate(day.isoformat(), day.toordinal())
     if re.match(r"\d{1,2}[-/.]\d{1,2}[-/.]\d{2,4}\b", text):
-        return Reading(problem="with the year last it is ambiguous whether the day or the month comes first")
+        return ParsedDate(
+            problem="with the year last it is ambiguous whether the day or the month comes first"
+        )
     if re.fullmatch(r"\d{4}(?:[-/.]\d{1,2})?", text):
-        return Reading(problem="it names no day")
-    return Reading(problem="it does not read as one")
+        return ParsedDate(problem="it names no day")
+    return ParsedDate(problem="it does not read as one")
 
 
 def _month(text: str) -> int:

@@ -8,8 +8,8 @@ from memlint.model.document import Document
 from memlint.parse.memory_url import Reference, read_reference
 from memlint.parse.names import nfc
 from memlint.parse.quoting import quoted
-from memlint.store.workspace import Workspace
 from memlint.system.paths import absolute, shown
+from memlint.workspace.workspace import Workspace
 
 Match = tuple[StoreView, Document]
 

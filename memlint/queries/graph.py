@@ -10,12 +10,12 @@ from msgspec import Struct
 
 from memlint.analysis.freshness import Status
 from memlint.analysis.view import StoreView
+from memlint.config.files import unknown
 from memlint.model.document import LINKS_TO, Document
 from memlint.model.errors import MemlintError
 from memlint.queries.find import find, no_match
-from memlint.store.config import unknown
-from memlint.store.workspace import Workspace
 from memlint.system.paths import shown
+from memlint.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
     import networkx

@@ -6,17 +6,17 @@ from msgspec import Struct
 
 from memlint.analysis.similarity import Match, near_duplicates, phrase_hashes
 from memlint.analysis.view import StoreView
+from memlint.api import lint
 from memlint.model.document import Document
 from memlint.model.finding import SEVERITIES, Finding, Result
 from memlint.parse.fences import find_fences
 from memlint.parse.names import fold
 from memlint.parse.secrets import mask
-from memlint.pipeline import lint
 from memlint.queries.graph import DEPENDS_ON, Graph, memory_graph
 from memlint.queries.stale import StaleRow, stale_rows
-from memlint.store.pool import in_parallel
-from memlint.store.workspace import Workspace
 from memlint.system.paths import shown
+from memlint.system.pool import in_parallel
+from memlint.workspace.workspace import Workspace
 
 Edge = tuple[int, int]
 

@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 
 from memlint.model.store import SchemaFile
-from memlint.schema.diff import Change, diff_schemas
-from memlint.schema.load import read_schema
+from memlint.schema.evolution.diff import SchemaChange, diff_schemas
+from memlint.schema.readers.load import read_schema
 from memlint.system.paths import shown
 
 if TYPE_CHECKING:
-    from memlint.store.workspace import Workspace
+    from memlint.workspace.workspace import Workspace
 
 
 class Comparison(Struct):
-    changes: list[Change]
+    changes: list[SchemaChange]
     # The files that pass the old schema and not the new one, and for each of them why.
     failing_files: list[str]
     reasons: dict[str, list[str]]

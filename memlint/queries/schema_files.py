@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from memlint.model.finding import Result
 from memlint.model.store import SchemaFile
 from memlint.parse.secrets import mask
-from memlint.schema.load import read_schema
+from memlint.schema.readers.load import read_schema
 from memlint.schema.source import FaultySchemaError, is_json, refusal
-from memlint.schema.targets import Compiled, compile_schema
+from memlint.schema.writers.targets import Compiled, compile_schema
 from memlint.system.paths import absolute
 from memlint.system.reading import read_text
 from memlint.system.resources import read_resource
@@ -41,9 +41,9 @@ def compile_file(name: str, target: str, entity: str | None = None) -> Compiled:
 
 
 def validate_records(schema_name: str, records_path: str) -> Result:
-    from memlint.pipeline import result_for_file
-    from memlint.schema.records import check_records
-    from memlint.schema.records_file import MAX_RECORDS_SIZE, read_records
+    from memlint.api import result_for_file
+    from memlint.schema.records.check import check_records
+    from memlint.schema.records.file import MAX_RECORDS_SIZE, read_records
 
     schema = read_schema(open_schema(schema_name, lenient=True))
     text = read_text(absolute(records_path), MAX_RECORDS_SIZE)

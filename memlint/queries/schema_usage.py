@@ -11,12 +11,12 @@ from memlint.model.errors import MemlintError
 from memlint.model.store import SchemaFile
 from memlint.parse.names import fold
 from memlint.parse.quoting import listing, quoted
-from memlint.schema.attached import catalog_of
-from memlint.schema.drift import Drift, find_drift
-from memlint.schema.infer import inferred_schema, propose
+from memlint.schema.evolution.drift import Drift, find_drift
+from memlint.schema.evolution.infer import inferred_schema, propose
+from memlint.schema.evolution.usage import Usage, Use, measure
+from memlint.schema.memories.attached import catalog_of
 from memlint.schema.model import Field, Schema
-from memlint.schema.usage import Usage, Use, measure
-from memlint.store.workspace import Workspace
+from memlint.workspace.workspace import Workspace
 
 # A store keeps its fields and reads its bodies for observations only if it has a schema.
 _ALLOW_ALL = SchemaFile("/any.json", '{"type": "object"}')

@@ -12,11 +12,11 @@ from memlint.model.document import Document, Link
 from memlint.model.syntax import Node
 from memlint.parse.observations import tags_in
 from memlint.queries.find import find
-from memlint.schema.fit import Fit, fit
-from memlint.schema.values import items, typed
-from memlint.store.workspace import Workspace
+from memlint.schema.memories.fit import Fit, fit
 from memlint.system.paths import shown
 from memlint.system.reading import UnreadableError
+from memlint.validation.values import items, typed
+from memlint.workspace.workspace import Workspace
 
 
 class ShownObservation(Struct, frozen=True):

@@ -10,8 +10,8 @@ from memlint.analysis.view import StoreView
 from memlint.model.document import Document
 from memlint.model.settings import NEVER
 from memlint.parse.names import fold
-from memlint.store.workspace import Workspace
 from memlint.system.paths import shown
+from memlint.workspace.workspace import Workspace
 
 NEAREST_DEPENDENTS = 20
 _NEEDING_ATTENTION = ("stale", "due", "unknown")
@@ -93,7 +93,7 @@ def doubtful_dates(workspace: Workspace, filters: Filters) -> Iterator[tuple[str
 
 
 def is_shallow(workspace: Workspace) -> bool:
-    return any(view.history and view.history.git.is_shallow for view in workspace.views)
+    return any(view.history and view.history.is_shallow for view in workspace.views)
 
 
 def _row(view: StoreView, memory: Document, found: Freshness, within: int, drift: list[Drift]) -> StaleRow:

@@ -1,6 +1,6 @@
 """Whether `depends-on` and `supersedes` hold together."""
 
-from memlint.analysis.dependencies import Knot, Reference
+from memlint.analysis.dependencies import Cycle, Reference
 from memlint.analysis.view import StoreView
 from memlint.model.finding import Fault, Pointer
 from memlint.model.fix import SetValue
@@ -88,7 +88,7 @@ def dependency_cycle(view: StoreView) -> StoreFaults:
         yield source, Fault(written.span, message, "drop one dependency, or make it a plain link")
 
 
-def _shown(view: StoreView, knot: Knot) -> str:
+def _shown(view: StoreView, knot: Cycle) -> str:
     names = [view.by_path[path].label for path in knot.loop[:_LOOP_SHOWN]]
     rest = [f"{len(knot.loop) - _LOOP_SHOWN:,} more"] if len(knot.loop) > _LOOP_SHOWN else []
     return " → ".join([*names, *rest, names[0]])

@@ -72,7 +72,7 @@ def invalid_field(file: MemoryFile) -> Faults:
             yield Fault(node.span, message, subject=key, fix=SetValue(node.span, meant))
     for key, violation in file.violations.items():
         if violation.keyword != "required":
-            from memlint.schema.messages import describe
+            from memlint.validation.messages import describe
 
             message, help = describe(violation)
             node = file.fields.get(key)

@@ -104,11 +104,11 @@ def index_dead_entry(view: StoreView) -> StoreFaults:
         help = nearest_file(view, document, link) or "delete the entry, or restore the file"
         yield (
             document,
-            Fault(link.span, message, help, link.target, _mend_entry(view, document, link, orphans)),
+            Fault(link.span, message, help, link.target, _fix_entry(view, document, link, orphans)),
         )
 
 
-def _mend_entry(view: StoreView, document: Document, link: Link, orphans: set[str]) -> Fix | None:
+def _fix_entry(view: StoreView, document: Document, link: Link, orphans: set[str]) -> Fix | None:
     assert document.index
     meant = view.resolver.named(posixpath.basename(link.target))
     if meant.document and meant.store is view.store and meant.document.path in orphans:

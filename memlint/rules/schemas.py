@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from memlint.rules.examples import page
 from memlint.rules.rule import ERROR, WARNING, Example, StoreFaults, store_rule
-from memlint.schema.attached import catalog_of
+from memlint.schema.memories.attached import catalog_of
 
 if TYPE_CHECKING:
     from memlint.analysis.view import StoreView

@@ -1,5 +1,6 @@
 """When files last changed, from one walk over git's history for each question."""
 
+import os
 from collections.abc import Iterator
 from datetime import date
 from functools import cached_property
@@ -13,6 +14,19 @@ class History:
 
     def __init__(self, git: Git) -> None:
         self.git = git
+
+    @cached_property
+    def head(self) -> str | None:
+        return self.find_commit("HEAD")
+
+    @cached_property
+    def is_shallow(self) -> bool:
+        return self.git.run("rev-parse", "--is-shallow-repository").strip() == b"true"
+
+    def find_commit(self, ref: str) -> str | None:
+        asked = os.fsencode(f"{' '.join(ref.split())}^{{commit}}\n")
+        commit, *rest = self.git.run("cat-file", "--batch-check", stdin=asked).split()
+        return commit.decode() if rest[0] == b"commit" and rest[-1].isdigit() else None
 
     @cached_property
     def last_commits(self) -> dict[str, int]:
@@ -36,7 +50,7 @@ class History:
 
     def _log(self, *arguments: str) -> Iterator[tuple[int, str, str]]:
         """Each commit's day, with the status and path of each file, newest first."""
-        if self.git.find_commit("HEAD") is None:
+        if self.head is None:
             return
         options = ("-z", "--name-status", "--no-renames", "--no-show-signature", "--root", "--format=@%cs %p")
         fields = iter(self.git.fields("log", *options, *arguments))
@@ -45,7 +59,7 @@ class History:
             if field.startswith("@"):
                 committed, *parents = field[1:].split()
                 # The commit at which a shallow clone is cut off seems to have added every file.
-                cut_off = not parents and self.git.is_shallow
+                cut_off = not parents and self.is_shallow
                 day = None if cut_off else date.fromisoformat(committed).toordinal()
                 continue
             path = join(self.git.root, next(fields))

@@ -25,8 +25,7 @@ def read_bytes(path: str, limit: int = MAX_FILE_SIZE) -> bytes:
             status = os.fstat(descriptor)
             if not S_ISREG(status.st_mode):
                 raise UnreadableError("is not a regular file")
-            if status.st_size > limit:
-                raise UnreadableError(f"is {status.st_size:,} bytes, over the limit of {limit // MIB} MiB")
+            check_size(status.st_size, limit)
             data = os.read(descriptor, status.st_size)
             while len(data) < status.st_size and (more := os.read(descriptor, status.st_size - len(data))):
                 data += more
@@ -37,7 +36,15 @@ def read_bytes(path: str, limit: int = MAX_FILE_SIZE) -> bytes:
         raise UnreadableError(f"cannot be read: {error.strerror}") from None
 
 
+def check_size(size: int, limit: int) -> None:
+    if size > limit:
+        raise UnreadableError(f"is {size:,} bytes, over the limit of {limit // MIB} MiB")
+
+
 def decode(data: bytes) -> str:
+    if (nul := data.find(0)) >= 0:
+        line = data.count(b"\n", 0, nul) + 1
+        raise UnreadableError(f"is not UTF-8 text (a NUL on line {line}, as UTF-16 has); save it as UTF-8")
     try:
         return data.decode().removeprefix("\ufeff")
     except UnicodeDecodeError as error:

@@ -5,12 +5,16 @@ from __future__ import annotations
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from unicodedata import normalize
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from memlint.system.paths import join, parent, upward
-from memlint.system.reading import UnreadableError, read_bytes, read_text
+from memlint.model.errors import MemlintError
+from memlint.system.paths import join, parent, real, relative, shown, upward
+from memlint.system.reading import MAX_FILE_SIZE, UnreadableError, check_size, decode, read_bytes
+from memlint.system.repository import SYMLINK, Repository
 
 # By absolute path: the bytes to see in place of a file's, or None to see no file.
 Overlay = Mapping[str, bytes | None]
@@ -26,41 +30,52 @@ class Listing(Struct):
 
 
 class Tree:
-    def __init__(self, visible: Iterable[str] | None = None, overlay: Overlay | None = None) -> None:
-        """With `visible`, no other file on disk is seen."""
+    """Once a folder is listed or a file is kept, the tree answers the same, whatever happens on disk."""
+
+    def __init__(self, repositories: Iterable[Repository] = (), overlay: Overlay | None = None) -> None:
+        """With `repositories`, only the files of their versions are seen."""
         self.overlay = dict(overlay or {})
-        self._visible = None if visible is None else _names_by_folder(visible)
         self._added = _names_by_folder(path for path, data in self.overlay.items() if data is not None)
         self._removed = _names_by_folder(path for path, data in self.overlay.items() if data is None)
+        self._version = _Version(repositories) if repositories else None
+        self._kept: dict[str, bytes] = {}
+        self._scanned: dict[str, Listing] = {}
         self._listings: dict[str, Listing] = {}
         self._composed: dict[str, set[str]] = {}
 
     @property
     def is_restricted(self) -> bool:
-        return self._visible is not None
+        return self._version is not None
 
     def edited(self, overlay: Overlay) -> Tree:
-        tree = Tree(None, {**self.overlay, **overlay})
-        tree._visible = self._visible
+        tree = Tree((), {**self.overlay, **overlay})
+        tree._version, tree._kept, tree._scanned = self._version, self._kept, self._scanned
         return tree
 
-    def read(self, path: str) -> bytes:
-        if path not in self.overlay:
-            return read_bytes(path)
-        if (data := self.overlay[path]) is None:
-            raise UnreadableError("does not exist")
+    def keep(self, paths: Iterable[str]) -> None:
+        """Read files now, and answer from memory afterwards."""
+        for path in paths:
+            with suppress(UnreadableError):
+                self._kept[path] = self.read(path)
+
+    def read(self, path: str, limit: int = MAX_FILE_SIZE) -> bytes:
+        if path in self.overlay:
+            data = self.overlay[path]
+            if data is None:
+                raise UnreadableError("does not exist")
+        elif (data := self._kept.get(path)) is None and not (
+            self._version and (data := self._version.read(path)) is not None
+        ):
+            return read_bytes(path, limit)
+        check_size(len(data), limit)
         return data
 
-    def read_in(self, folder: str, path: str) -> bytes:
-        return self.read(f"{folder}/{path}") if self.overlay else read_bytes(f"{folder}/{path}")
-
     def text(self, path: str) -> str:
-        """A file that the job cannot do without."""
-        return (
-            read_text(path)
-            if (data := self.overlay.get(path)) is None
-            else data.decode("utf-8-sig", "replace")
-        )
+        """Read a file that the job cannot do without."""
+        try:
+            return decode(self.read(path))
+        except UnreadableError as error:
+            raise MemlintError(f"{shown(path)} {error}") from None
 
     def listing(self, folder: str) -> Listing:
         if folder not in self._listings:
@@ -78,17 +93,71 @@ class Tree:
         return normalize("NFC", name) in self._composed[folder]
 
     def _list(self, folder: str) -> Listing:
-        listing = _scan(folder)
-        if self._visible is not None:
-            # git knows what lies behind a symlink by its real path.
-            seen = self._visible.get(folder) or self._visible.get(os.path.realpath(folder), set())
-            listing.files &= seen
-            listing.folders = (listing.folders & seen) | (listing.folders & listing.symlinks)
-        for name in self._added.get(folder, ()):
-            is_file = join(folder, name) in self.overlay
-            (listing.files if is_file else listing.folders).add(name)
-        listing.files -= self._removed.get(folder, set())
-        return listing
+        if folder not in self._scanned:
+            found = _scan(folder)
+            self._scanned[folder] = self._version.restricted(folder, found) if self._version else found
+        listing = self._scanned[folder]
+        added, removed = self._added.get(folder, set()), self._removed.get(folder, set())
+        if not added and not removed:
+            return listing
+        files = {name for name in added if join(folder, name) in self.overlay}
+        return replace(
+            listing, files=(listing.files | files) - removed, folders=listing.folders | (added - files)
+        )
+
+
+class _Version:
+    """The files that git has, staged or in a commit. Each is read from the disk where that has the same."""
+
+    def __init__(self, repositories: Iterable[Repository]) -> None:
+        everything = [one for top in repositories for one in (top, *top.submodules())]
+        self._names = _names_by_folder(f"{one.root}/{path}" for one in everything for path in one.paths)
+        self._differing = {f"{one.root}/{path}": one for one in everything for path in one.not_on_disk}
+        self._symlinks = {
+            f"{one.root}/{path}"
+            for one in everything
+            for path, (mode, _) in one.entries.items()
+            if mode == SYMLINK
+        }
+        self._stored: dict[str, bytes | None] = {}
+
+    def restricted(self, folder: str, listing: Listing) -> Listing:
+        # git knows what lies behind a symlink by its real path.
+        place = folder if folder in self._names else real(folder)
+        names = self._names.get(place, set())
+        absent = names - listing.files - listing.folders
+        folders = {name for name in absent if join(place, name) in self._names}
+        files = {name for name in absent if join(place, name) in self._differing}
+        return replace(
+            listing,
+            files=(listing.files & names) | files,
+            folders=(listing.folders & (names | listing.symlinks)) | folders,
+        )
+
+    def read(self, path: str) -> bytes | None:
+        """Give None where the disk is to be read."""
+        if not self._differing:
+            return None
+        if path in self._symlinks or path.rpartition("/")[0] not in self._names:
+            path = real(path)
+        if (repository := self._differing.get(path)) is None:
+            return None
+        if path not in self._stored:
+            self._fetch(repository, path)
+        if (data := self._stored[path]) is None and repository.is_commit:
+            raise MemlintError(
+                f"this partial clone lacks {shown(path)} as it was at {repository.version[:7]}:"
+                " fetch it with `git fetch --refetch --no-filter`, or clone without `--filter`"
+            )
+        return data
+
+    def _fetch(self, repository: Repository, path: str) -> None:
+        """Ask git for the file, and for the others like it in its folder, which are wanted next."""
+        folder, suffix = parent(path), os.path.splitext(path)[1]
+        alike = (join(folder, name) for name in self._names[folder] if name.endswith(suffix))
+        wanted = {relative(one, repository.root): one for one in alike if one in self._differing}
+        found = repository.stored(list(wanted))
+        self._stored |= {absolute: found.get(name) for name, absolute in wanted.items()}
 
 
 def _scan(folder: str) -> Listing:

@@ -17,7 +17,7 @@ _MANY_FILES = 200
 _THREADS = 8
 
 
-class Change(Struct, frozen=True, gc=False):
+class FileChange(Struct, frozen=True, gc=False):
     path: str
     # The file as it was read. None for a new one.
     before: bytes | None
@@ -35,7 +35,7 @@ def why_unwritable(path: str, stores: Sequence[str]) -> str | None:
     return None
 
 
-def write(changes: Sequence[Change], stores: Sequence[str], *, together: bool = False) -> None:
+def write(changes: Sequence[FileChange], stores: Sequence[str], *, together: bool = False) -> None:
     """Make the changes, none of them outside `stores`. Nothing is replaced until all of them are staged.
 
     `together` says that some make no sense without the others, so that an interrupted run must be finished.
@@ -83,7 +83,7 @@ def _existing(path: str, stores: Sequence[str]) -> tuple[str, os.stat_result]:
     return path, status
 
 
-def _stage_all(changes: Sequence[Change], stores: Sequence[str], steps: dict[str, Step]) -> None:
+def _stage_all(changes: Sequence[FileChange], stores: Sequence[str], steps: dict[str, Step]) -> None:
     ready: set[str] = set()
     for change in changes:
         try:
@@ -115,7 +115,7 @@ def _check_name(path: str) -> None:
         os.lstat(path)
 
 
-def _stage_one(change: Change, stores: Sequence[str], steps: dict[str, Step]) -> None:
+def _stage_one(change: FileChange, stores: Sequence[str], steps: dict[str, Step]) -> None:
     path, original = (change.path, None) if change.before is None else _existing(change.path, stores)
     before = None if change.before is None else digest(change.before)
     step = Step(path, before, digest(change.after), change.destination)

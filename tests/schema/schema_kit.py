@@ -4,9 +4,9 @@ from hypothesis import strategies as st
 
 from memlint.model.store import SchemaFile
 from memlint.parse.names import fold
-from memlint.schema.load import read_schema
 from memlint.schema.model import Entity, Field, Relation, Role, Schema
-from memlint.schema.targets import compile_schema
+from memlint.schema.readers.load import read_schema
+from memlint.schema.writers.targets import compile_schema
 
 LIBRARY = """\
 xmd_version: v1

@@ -7,7 +7,7 @@ import pytest
 import yaml
 from schema_kit import LIBRARY, TOKEN, changed, read
 
-from memlint.schema.targets import TARGETS, compile_schema
+from memlint.schema.writers.targets import TARGETS, compile_schema
 
 from kit import page
 

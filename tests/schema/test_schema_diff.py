@@ -1,7 +1,7 @@
 import pytest
 from schema_kit import LIBRARY, changed, read
 
-from memlint.schema.diff import diff_schemas
+from memlint.schema.evolution.diff import diff_schemas
 
 from kit import memory, page
 

@@ -8,14 +8,14 @@ from hypothesis import strategies as st
 from schema_kit import LIBRARY, note_schemas, read, through, xmd_schemas
 
 from memlint.model.errors import MemlintError
-from memlint.schema.check_xmd import check_xmd
-from memlint.schema.diff import diff_schemas
+from memlint.schema.evolution.diff import diff_schemas
 from memlint.schema.json_tree import json_tree
-from memlint.schema.records import check_records
-from memlint.schema.records_file import read_records
+from memlint.schema.records.check import check_records
+from memlint.schema.records.file import read_records
 from memlint.schema.source import place
-from memlint.schema.targets import TARGETS, compile_schema
-from memlint.schema.values import typed
+from memlint.schema.writers.targets import TARGETS, compile_schema
+from memlint.schema.xmd.check import check_xmd
+from memlint.validation.values import typed
 
 schemas = xmd_schemas() | note_schemas()
 _KEYS = ["objects", "relations", "fields", "type", "enum", "keys", "Tool", "tag", "_ref", "borrowed", "tool"]

@@ -6,7 +6,7 @@ from schema_kit import LIBRARY, changed, read
 
 from memlint.model.errors import MemlintError
 from memlint.schema.model import Field
-from memlint.schema.targets import compile_schema
+from memlint.schema.writers.targets import compile_schema
 
 
 def fields(text, name="s.yml"):

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from schema_kit import LIBRARY, read, xmd_schemas
 
-from memlint.schema.targets import compile_schema
+from memlint.schema.writers.targets import compile_schema
 
 POSTGRES = os.environ.get("MEMLINT_TEST_POSTGRES")
 needs_postgres = pytest.mark.skipif(not POSTGRES, reason="MEMLINT_TEST_POSTGRES is not set")

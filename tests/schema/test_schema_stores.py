@@ -5,7 +5,7 @@ import json
 import pytest
 from schema_kit import LIBRARY, changed, read
 
-from memlint.schema.targets import compile_schema
+from memlint.schema.writers.targets import compile_schema
 
 from kit import memory, page
 

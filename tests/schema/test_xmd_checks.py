@@ -1,7 +1,7 @@
 import pytest
 from schema_kit import LIBRARY, TOKEN, changed, read
 
-from memlint.schema.check_xmd import check_xmd
+from memlint.schema.xmd.check import check_xmd
 
 from kit import PROJECT
 

@@ -10,7 +10,7 @@ from memlint.model.finding import Fault
 from memlint.model.syntax import WHOLE_FILE
 from memlint.schema.model import KINDS, Entity, Field, Kind, Mode
 from memlint.schema.source import FaultySchemaError
-from memlint.schema.validator import JsonSchema
+from memlint.validation.validator import JsonSchema
 
 _DEFINITIONS = ("$defs", "definitions")
 _ANNOTATIONS = {"title", "description", "default"}

@@ -11,10 +11,10 @@ from memlint.model.finding import Fault
 from memlint.model.syntax import Node, Span
 from memlint.parse.grammar import parser
 from memlint.parse.quoting import quoted
-from memlint.schema.messages import found_text
 from memlint.schema.model import KINDS, Field, Kind
 from memlint.schema.source import FaultySchemaError, mapping_at, spot, text_at
-from memlint.schema.values import typed
+from memlint.validation.messages import found_text
+from memlint.validation.values import typed
 
 _SCALARS: dict[str, Kind] = {kind: kind for kind in (*KINDS.values(), "any")}
 _SHAPES = ("array", "enum", "object")

@@ -10,8 +10,8 @@ from memlint.model.syntax import Node
 from memlint.schema.model import Entity, Relation, Role, Schema
 from memlint.schema.readers.json_schema import EntityReader
 from memlint.schema.source import FaultySchemaError, place
-from memlint.schema.validator import JsonSchema, Path
 from memlint.schema.writers.json_schema import HANDLE, RECORDS_MARK, records_schema, role_description
+from memlint.validation.validator import JsonSchema, Path
 
 _ACTIONS = (None, "nullify", "cascade")
 _HINT = f"edit the schemas of objects only, or remove `{RECORDS_MARK}` to have the file validated as written"

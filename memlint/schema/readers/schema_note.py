@@ -7,10 +7,10 @@ from msgspec.structs import replace
 from memlint.analysis.suggest import did_you_mean
 from memlint.model.finding import Fault
 from memlint.model.syntax import WHOLE_FILE, Node
-from memlint.schema.messages import found_text
 from memlint.schema.model import Entity, Field, Mode
 from memlint.schema.readers.picoschema import read_fields
 from memlint.schema.source import FaultySchemaError, mapping_at, spot, text_at
+from memlint.validation.messages import found_text
 
 # A YAML 1.1 tool that rewrites a note turns `off` into `false`.
 _MODES: dict[str, Mode] = {

@@ -3,11 +3,11 @@
 from typing import Any
 
 from memlint.model.syntax import Node
-from memlint.schema.check_xmd import xmd_errors
 from memlint.schema.model import Entity, Field, Relation, Role, Schema
 from memlint.schema.source import FaultySchemaError
-from memlint.schema.values import typed
+from memlint.schema.xmd.check import xmd_errors
 from memlint.schema.xmd.outline import SPELLINGS
+from memlint.validation.values import typed
 
 
 def read_xmd(root: Node) -> Schema:

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 import msgspec
 
 from memlint.schema.model import Entity, Field, Relation, Role, Schema
-from memlint.schema.validator import JsonSchema
 from memlint.schema.writers.escapes import escape_unprintable
 from memlint.schema.writers.losses import Losses
+from memlint.validation.validator import JsonSchema
 
 DRAFT = "https://json-schema.org/draft/2020-12/schema"
 RECORDS_MARK = "x-records"

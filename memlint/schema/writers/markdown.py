@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from typing import Any
 
 from memlint.parse.quoting import listing, markdown_text
-from memlint.schema.messages import BOUNDS, KIND_WORDS
 from memlint.schema.model import ANY_NOTE, Entity, Field, Relation, Role, Schema
 from memlint.schema.writers.escapes import escape_unprintable
 from memlint.schema.writers.losses import Losses
 from memlint.schema.writers.sample import sample_memory, stands_in_frontmatter
 from memlint.schema.writers.yaml_text import yaml_value
+from memlint.validation.messages import BOUNDS, KIND_WORDS
 
 _KINDS = KIND_WORDS | {"any": "anything"}
 _ON_DELETE = {"cascade": "Deleting it deletes the link.", "nullify": "Deleting it clears this end."}

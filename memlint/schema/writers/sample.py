@@ -4,8 +4,8 @@ from math import ceil, floor
 from typing import Any
 
 from memlint.schema.model import Entity, Field, Schema
-from memlint.schema.validator import Validator
 from memlint.schema.writers.yaml_text import yaml_text
+from memlint.validation.validator import Validator
 
 _FORMATS = {"date": "2026-01-31", "date-time": "2026-01-31T09:00:00Z", "email": "name@example.com"}
 

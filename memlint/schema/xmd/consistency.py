@@ -7,11 +7,11 @@ from memlint.analysis.suggest import Suggester, did_you_mean
 from memlint.model.finding import Fault, Pointer
 from memlint.model.syntax import Node
 from memlint.parse.quoting import listing, quoted
-from memlint.schema.messages import found_text
 from memlint.schema.model import KINDS, Kind
 from memlint.schema.source import list_at, mapping_at, spot
-from memlint.schema.values import typed
 from memlint.schema.xmd.outline import TYPE_NAMES, Declared
+from memlint.validation.messages import found_text
+from memlint.validation.values import typed
 
 _CARDINALITIES = ("one", "many", "one_to_one", "one_to_many", "many_to_one", "many_to_many")
 
@@ -54,10 +54,12 @@ def _misfit(field: Declared, kind: Kind, what: str, node: Node) -> Fault:
     found = KINDS.get(type(value))
     shown = f"the {TYPE_NAMES[found]} {quoted(node.value)}" if found else found_text(value)
     message = f"{what} of {field} must be of type `{TYPE_NAMES[kind]}`, found {shown}"
-    return field.fault("xmd-value", message, _mend(kind, node, value), about=f"{what} {shown}", at=spot(node))
+    return field.fault(
+        "xmd-value", message, _conversion(kind, node, value), about=f"{what} {shown}", at=spot(node)
+    )
 
 
-def _mend(kind: Kind, node: Node, value: Any) -> str:
+def _conversion(kind: Kind, node: Node, value: Any) -> str:
     if value is None:
         return "remove it: an optional field may be null without it"
     if kind == "string" and isinstance(node.value, str):

@@ -9,12 +9,12 @@ from memlint.analysis.suggest import Suggester
 from memlint.model.finding import Fault
 from memlint.model.syntax import Node
 from memlint.parse.quoting import listing, quoted
-from memlint.schema.messages import describe, dotted
 from memlint.schema.source import mapping_at, place
-from memlint.schema.validator import Validator, Violation
-from memlint.schema.values import typed
 from memlint.schema.xmd.outline import Declared
 from memlint.system.resources import read_resource
+from memlint.validation.messages import describe, dotted
+from memlint.validation.validator import Validator, Violation
+from memlint.validation.values import typed
 
 _AS_TEXT = "write `str`, and give the format in the description"
 _AS_OBJECT = "fields are scalar: model it as another object and a relation"

@@ -1,0 +1,48 @@
+"""What marks a folder as a store."""
+
+import os
+import re
+
+from memlint.config.files import CARDS_CONFIG_NAME
+from memlint.dialects.detect import CARD, FRONTMATTER, IDENTIFIED, NOTE, TYPED
+from memlint.discovery.project import Project
+from memlint.model.document import INDEX_NAME
+from memlint.system.paths import join, relative, upward
+
+_NAMES = frozenset(dot + name for dot in ("", ".") for name in ("memory", "memories", "basic-memory"))
+_MARK_FILES = (INDEX_NAME, CARDS_CONFIG_NAME)
+# Where Claude Code keeps memory. An agent's first memory is there before any index is.
+_CLAUDE_MEMORY = r"/\.claude/(?:agent-memory(?:-local)?/[^/]+|projects/[^/]+/memory)$"
+# A skill or a command may well be called `memory`.
+_CLAUDE_TOOLING = r"/\.claude/(?:skills|commands|plugins)/"
+_CODE_OR_DOCS = frozenset({"src", "doc", "docs"})
+
+
+def declares_store(project: Project, folder: str) -> bool:
+    """Whether the folder is a store even inside another."""
+    return folder in project.configured or not project.tree.listing(folder).files.isdisjoint(_MARK_FILES)
+
+
+def is_named_as_store(folder: str) -> bool:
+    named = os.path.basename(folder).lower() in _NAMES
+    if "/.claude/" not in folder:
+        return named
+    return bool(re.search(_CLAUDE_MEMORY, folder)) or (named and not re.search(_CLAUDE_TOOLING, folder))
+
+
+def proof_of_store(project: Project, folder: str) -> int | None:
+    """The traits of which a file in a folder so named must have one. None if any file will do."""
+    if re.search(_CLAUDE_MEMORY, folder):
+        return None
+    if "SKILL.md" in project.tree.listing(folder).files:
+        return TYPED
+    is_about_memory = _CODE_OR_DOCS.intersection(relative(folder, project.root).split("/"))
+    return TYPED | IDENTIFIED | CARD | NOTE if is_about_memory else FRONTMATTER
+
+
+def nearest_marked(folder: str) -> str | None:
+    """However far up."""
+    for above in upward(folder):
+        if is_named_as_store(above) or any(os.path.isfile(join(above, name)) for name in _MARK_FILES):
+            return above
+    return None

@@ -1,0 +1,1 @@
+"""Moving and renaming memories, with everything that refers to them."""

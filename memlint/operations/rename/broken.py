@@ -1,0 +1,125 @@
+"""Which references no longer lead where they led, once memories have moved or changed names."""
+
+from collections.abc import Iterator, Mapping
+from itertools import chain
+
+from msgspec import Struct
+
+from memlint.analysis.links import Resolution
+from memlint.analysis.view import StoreView
+from memlint.model.document import Document, Link
+from memlint.model.syntax import Text
+from memlint.operations.rename.link_targets import new_target
+from memlint.parse.names import nfc
+from memlint.parse.secrets import MASK
+from memlint.system.paths import parent, relative
+from memlint.workspace.workspace import Workspace
+
+
+class BrokenReferences(Struct, gc=False):
+    """What one file needs. A reference comes with what to write instead, or None if nothing would do."""
+
+    view: StoreView
+    document: Document
+    old_path: str
+    links: list[tuple[Link, str | None]] = []
+    # In the frontmatter.
+    values: list[tuple[Text, str | None]] = []
+    # The links that led to no file.
+    dangling: list[Link] = []
+    # The old paths of the files whose change is the cause.
+    causes: set[str] = set()
+
+
+class Comparison:
+    """The stores before and after, in which each file has the same references."""
+
+    def __init__(self, before: Workspace, after: Workspace, moved: Mapping[str, str]) -> None:
+        """`moved` has the new path of each file that has moved or has another name."""
+        self._moved = moved
+        self._came_from = {new: old for old, new in moved.items()}
+        self._before = {view.store.path: view for view in before.all_views}
+        self._after = {view.store.path: view for view in after.all_views}
+
+    def broken_references(self) -> Iterator[BrokenReferences]:
+        """For each file with a broken reference, each that has moved, and each index."""
+        for store, old_view in self._before.items():
+            view = self._after[store]
+            for old in old_view.store.documents:
+                found = BrokenReferences(view, self._counterpart(store, old), f"{store}/{old.path}")
+                self._compare_links(old_view, old, found)
+                self._compare_dependencies(old_view, found)
+                if view.store.policy.schema_notes:
+                    self._compare_schema(old_view, old, found)
+                if found.links or found.values or old.index or found.document.path != old.path:
+                    yield found
+
+    def mentions(self, store: str) -> Iterator[tuple[str, str]]:
+        """What an index may have called a memory and no longer can, each with its new form."""
+        lookups = self._after[store].resolver.lookups
+        for path in self._moved:
+            if old := self._before[store].by_path.get(path.removeprefix(f"{store}/")):
+                new = self._counterpart(store, old)
+                if not lookups.stem(nfc(old.stem)):
+                    yield from ((old.stem, new.stem), (old.file_name, new.file_name))
+                if old.path != new.path and "/" in old.path:
+                    yield old.path, new.path
+                if old.name and not lookups.name(nfc(old.label)):
+                    yield old.label, new.label
+
+    def _counterpart(self, store: str, old: Document) -> Document:
+        path = self._moved.get(f"{store}/{old.path}")
+        return self._after[store].by_path[relative(path, store) if path else old.path]
+
+    def _compare_links(self, old_view: StoreView, old: Document, found: BrokenReferences) -> None:
+        for link in found.document.links:
+            was = old_view.resolve(old, link)
+            if was.path is None:
+                found.dangling.append(link)
+            elif found.view.resolve(found.document, link).path != self._moved.get(was.path, was.path):
+                found.links.append((link, self._new_target(link, was, found)))
+
+    def _compare_schema(self, old_view: StoreView, old: Document, found: BrokenReferences) -> None:
+        """A note's `schema` may name a schema note as a wikilink would."""
+        node = (found.document.fields or {}).get("schema")
+        if node and isinstance(node.value, str):
+            written = node.value.strip()
+            link = Link(written.removeprefix("[[").removesuffix("]]"), node.start, node.end, True)
+            was = old_view.resolve(old, link)
+            wanted = self._moved.get(was.path or "")
+            if wanted and found.view.resolve(found.document, link).path != wanted:
+                target = self._new_target(link, was, found)
+                found.values.append(
+                    (Text(written, *link.span), target and written.replace(link.target, target))
+                )
+
+    def _new_target(self, link: Link, was: Resolution, found: BrokenReferences) -> str | None:
+        assert was.path
+        wanted = Resolution(self._moved.get(was.path, was.path))
+        if was.store and was.document:
+            store = self._after[was.store.path].store
+            document = self._counterpart(store.path, was.document)
+            wanted = Resolution(store.path_of(document), document, store)
+        if was.path in self._moved:
+            found.causes.add(was.path)
+        else:  # the link's own file has moved, or another has taken the target's place
+            now = found.view.resolve(found.document, link)
+            rivals = [now.store.path_of(one) for one in now.candidates] if now.store else []
+            takers = {self._came_from[path] for path in [now.path, *rivals] if path in self._came_from}
+            found.causes |= takers or {found.old_path}
+        return new_target(found.view, found.document, link, parent(found.old_path), was, wanted)
+
+    def _compare_dependencies(self, old_view: StoreView, found: BrokenReferences) -> None:
+        find = found.view.resolver.dependency
+        for written in chain(found.document.depends_on, found.document.supersedes):
+            if (was := old_view.resolver.dependency(written.text)) is None:
+                continue
+            target = self._counterpart(old_view.store.path, was)
+            # One that gave the old name might still resolve, but only as a file's name.
+            renamed = was.name and was.label != target.label and nfc(written.text) == nfc(was.label)
+            if renamed or find(written.text) is not target:
+                names = (
+                    one for one in (target.label, target.path) if MASK not in one and find(one) is target
+                )
+                found.values.append((written, next(names, None)))
+                found.causes.add(old_view.store.path_of(was))

@@ -1,0 +1,1 @@
+"""How schemas change: comparing two, inferring one, and measuring drift from one."""

@@ -1,0 +1,1 @@
+"""Checking a store's memories against the schemas attached to them."""

@@ -1,0 +1,184 @@
+"""Holding one memory to one entity: its frontmatter, its observations, and the relations it must have."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any, Literal
+
+from msgspec.structs import replace
+
+from memlint.analysis.suggest import Suggester
+from memlint.model.document import Document, Observation
+from memlint.model.finding import Fault, Severity
+from memlint.model.syntax import WHOLE_FILE, Node, Span
+from memlint.parse.quoting import quoted
+from memlint.schema.model import Entity, Field
+from memlint.schema.source import spot
+from memlint.schema.writers.json_schema import entity_schema, value_schema
+from memlint.validation.messages import describe, dotted
+from memlint.validation.validator import JsonSchema, Validator, Violation
+from memlint.validation.values import reader_for
+
+# Where a memory states the entity's fields. In the body they are observations and relations.
+Where = Literal["frontmatter", "body", "either"]
+_SEVERITIES: dict[str | None, Severity] = {"strict": "error", "warn": "warning"}
+# The dialect's own word on a field is enough.
+_DIALECT_RULES = ("missing-field", "invalid-field", "missing-frontmatter")
+
+
+class _Check:
+    def __init__(self, schema: JsonSchema) -> None:
+        self.read = reader_for(schema)
+        self.validator = Validator(schema)
+
+
+class Contract:
+    def __init__(self, entity: Entity, where: Where, written: JsonSchema | None = None) -> None:
+        self.entity = entity
+        self._written = written
+        self._either = where == "either"
+        # An object can be spelled out only in the frontmatter, but an observation of its name counts.
+        self.in_body = {
+            field.name: field
+            for field in (() if where == "frontmatter" else entity.fields)
+            if not field.frontmatter and field.name != "tags"
+        }
+        self.in_frontmatter = {
+            field.name: replace(field, required=False) if self.in_body.get(field.name) is field else field
+            for field in entity.fields
+            if where != "body" or field.always_in_frontmatter
+        }
+        # A note's tags are a list, however the schema declares them.
+        if where != "frontmatter" and (tags := self.in_frontmatter.get("tags")) and tags.kind == "string":
+            self.in_frontmatter["tags"] = replace(tags, many=True)
+        # The entity that each relation must link to.
+        self.targets = {name: field.target for name, field in self.in_body.items() if field.target}
+        self._needed = [field for field in self.in_body.values() if field.needed]
+        self._observed = {
+            name: _Check(value_schema(field))
+            for name, field in self.in_body.items()
+            if field.enum or field.kind in ("integer", "number", "boolean")
+        }
+
+    def fault(self, span: Span, message: str, hint: str | None, about: str) -> Fault:
+        name = self.entity.name
+        return Fault(
+            span,
+            f"{message} ({name} schema)",
+            hint,
+            f"{name} {about}",
+            severity=_SEVERITIES.get(self.entity.mode),
+        )
+
+    def faults(self, document: Document) -> list[Fault]:
+        faults = [
+            self._missing(document, field) for field in self._needed if not self.states(document, field)
+        ]
+        if observed := self._observed:
+            for observation in document.observations:
+                if observation.category in observed:
+                    faults += self._observation_faults(observation)
+        if self._frontmatter and not self._frontmatter.validator.is_valid(values := self.values(document)):
+            # One fault a value, though it may break several keywords.
+            violations = {
+                found.path: found for found in reversed(self._frontmatter.validator.violations(values))
+            }
+            faults += (self._frontmatter_fault(document, found) for found in reversed(violations.values()))
+        return faults
+
+    def states(self, document: Document, field: Field) -> bool:
+        """Whether the memory gives the field a value."""
+        name = field.name
+        if self.in_body.get(name) is field:
+            if field.target:
+                if any(link.kind == name for link in document.links):
+                    return True
+            else:
+                for observation in document.observations:
+                    if observation.category == name:
+                        return True
+            if not self._either and field.kind != "object":
+                return False
+        return _has_value((document.fields or {}).get(name))
+
+    def values(self, document: Document) -> dict[str, Any]:
+        """The frontmatter as the schema wants it read. An empty field is absent."""
+        fields = {
+            name: node
+            for name, node in (document.fields or {}).items()
+            if (self._written or name in self.in_frontmatter) and _has_value(node)
+        }
+        read = self._frontmatter.read(Node(fields, 0, 0)) if self._frontmatter else {}
+        values = {name: value for name, value in read.items() if value != []}
+        if "type" in self.in_frontmatter and document.type:
+            values.setdefault("type", document.type)
+        return values
+
+    @cached_property
+    def _frontmatter(self) -> _Check | None:
+        if self._written is None and not self.in_frontmatter:
+            return None
+        return _Check(
+            self._written or entity_schema(replace(self.entity, fields=tuple(self.in_frontmatter.values())))
+        )
+
+    def _missing(self, document: Document, field: Field) -> Fault:
+        name = field.name
+        line = f"- {name} [[…]]" if field.target else f"- [{name}] …"
+        sort = "relation" if field.target else "observation"
+        message, hint = f"the required {sort} {quoted(name)} is missing", f"add `{line}`"
+        kinds, categories = (
+            [link.kind for link in document.links],
+            [one.category for one in document.observations],
+        )
+        same, other = (kinds, categories) if field.target else (categories, kinds)
+        if self._either or field.kind == "object":
+            message, hint = f"{quoted(name)} is required", f"add `{name}:` to the frontmatter"
+        elif name in (document.fields or ()):
+            message += f"; the frontmatter has {quoted(name)}, which does not count as one"
+            hint += ", or move the field to the schema's `settings.frontmatter`"
+        elif name in other:
+            hint = f"it is written as {'an observation' if field.target else 'a relation'}: write `{line}`"
+        elif near := Suggester(set(same) - self.in_body.keys()).nearest(name):
+            hint = f"rename {quoted(near)} to {quoted(name)}, or {hint}"
+        return _yielding(
+            self.fault(WHOLE_FILE, message, hint, name), document, name if self._either else None
+        )
+
+    def _observation_faults(self, observation: Observation) -> Iterator[Fault]:
+        check = self._observed[observation.category]
+        content = observation.content
+        if check.validator.is_valid(check.read(Node(content, 0, 0))):
+            return
+
+        # Tags stay in an observation's content, and are no part of its value.
+        untagged = re.sub(r"(?: #[^\s#]+){1,20}$", "", content)
+        for violation in check.validator.violations(check.read(Node(untagged, 0, 0)))[-1:]:
+            message, hint = describe(violation, quoted(f"[{observation.category}]"))
+            yield self.fault(observation.span, message, hint, f"{observation.category} {untagged[:60]}")
+
+    def _frontmatter_fault(self, document: Document, violation: Violation) -> Fault:
+        path = violation.path
+        message, hint = describe(violation, None if path else "the frontmatter")
+        key = str(path[0]) if path else None
+        span = WHOLE_FILE
+        if node := (document.fields or {}).get(key or ""):
+            node = node.find(path[1:])
+            span = node.key_span if violation.keyword in ("required", "additionalProperties") else spot(node)
+        if violation.keyword == "required" and key and len(path) == 1:
+            near = Suggester(set(document.fields or ()) - self.in_frontmatter.keys() - {key}).nearest(key)
+            hint = f"add `{key}:` to the frontmatter" + (f", or rename {quoted(near)}" if near else "")
+        return _yielding(self.fault(span, message, hint, dotted(path)), document, key)
+
+
+def _has_value(node: Node | None) -> bool:
+    value = node.value if node else None
+    return bool(value.strip() if isinstance(value, str) else value)
+
+
+def _yielding(fault: Fault, document: Document, key: str | None) -> Fault:
+    for other in document.faults if key else ():
+        same = other.subject == key and other.severity is None
+        if other.rule in _DIALECT_RULES and (same or other.rule == "missing-frontmatter"):
+            fault.yields_to = other.rule
+    return fault

@@ -1,0 +1,1 @@
+"""Checking extracted records against a schema."""

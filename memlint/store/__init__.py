@@ -1,1 +1,0 @@
-"""Finding stores and reading them: configuration, the cache, the worker pool."""

@@ -1,0 +1,1 @@
+"""Reading stores into a snapshot, with a cache."""

@@ -1,0 +1,145 @@
+import json
+import re
+from datetime import date
+
+from memlint.api import load
+from memlint.output.report.summaries import ages, breakdowns, tiles
+from memlint.queries.health import memory_health
+
+from kit import TODAY, card, index, memory, page
+
+PROSE = " ".join(f"word{number * 7 % 61}" for number in range(60))
+STALE, FRESH = "last-verified: 2026-01-01", "last-verified: 2026-05-30"
+
+
+def health(*paths):
+    return memory_health(load(*paths, today=date.fromisoformat(TODAY)))
+
+
+def report(repo, *args):
+    done = repo.run("report", "-o", "report.html", "--today", TODAY, *args)
+    assert (done.returncode, done.stdout) == (0, ""), done.stderr
+    return repo.read("report.html")
+
+
+def data(html):
+    return json.loads(re.search(r'id="data">(.*?)</script>', html)[1])
+
+
+def bars(groups):
+    return {group.value: {tone: count for tone, count in group.counts.items() if count} for group in groups}
+
+
+def test_a_memory_counts_under_the_worst_that_is_true_of_it(repo):
+    repo.write(
+        memory("a", STALE, "depends-on: [gone]"),
+        memory("b", STALE),
+        memory("c", FRESH, body="[[nowhere]]"),
+        memory("d", FRESH, "depends-on: [b]"),
+    )
+    found = health()
+    conditions = {one.name: one.condition for one in found.memories}
+    assert conditions == {"a": "error", "b": "stale", "c": "warning", "d": "healthy"}
+    assert [tile.figure for tile in tiles(found)] == ["25%", "1", "3", "2", "0", "0"]
+
+
+def test_groups_follow_the_registry_and_put_the_worst_first(repo):
+    repo.write(
+        memory("a", FRESH, "owner: Data", "domain: [infra, billing]"),
+        memory("b", FRESH, "owner: data", "domain: infra"),
+        memory("c", STALE),
+        memory("d", STALE),
+        {"registries/owners.md": "- data\n", "registries/domains.md": "- infra\n- billing\n"},
+    )
+    groups = breakdowns(health().memories)
+    assert list(bars(groups["owner"]).items()) == [("", {"stale": 2}), ("data", {"error": 1, "healthy": 1})]
+    assert {group.value: group.total for group in groups["domain"]} == {"": 2, "infra": 2, "billing": 1}
+
+
+def test_a_field_that_no_memory_uses_has_no_breakdown(repo):
+    repo.write(memory("a"))
+    assert list(breakdowns(health().memories)) == ["type"]
+
+
+def test_ages_fall_into_their_columns(repo):
+    days = {"a": "2026-05-25", "b": "2026-05-24", "c": "2020-01-01", "d": "soon"}
+    repo.write(*(memory(name, f"last-verified: {day}") for name, day in days.items()))
+    assert {label: counts for label, counts in bars(ages(health().memories)).items() if counts} == {
+        "0–7": {"fresh": 1},
+        "8–14": {"fresh": 1},
+        "366+": {"stale": 1},
+        "No date": {"unknown": 1},
+    }
+
+
+def test_the_index_is_shown_against_the_configured_limit(repo):
+    limit = {"memlint.toml": "[index]\nmax-lines = 2\n"}
+    repo.write(memory("a"), index("# Index", "", "- [A](reference_a.md)"), limit)
+    assert "<b>3</b> of 2, over the limit" in report(repo)
+
+
+def test_near_duplicates_compare_bodies_that_are_long_enough(repo):
+    repo.write(
+        memory("a", FRESH, body=PROSE), memory("b", STALE, body=PROSE + " more"), memory("c"), memory("d")
+    )
+    found = health()
+    (match,) = found.duplicates
+    assert (found.memories[match.earlier].name, found.memories[match.later].name) == ("a", "b")
+    assert match.similarity > 0.95
+
+
+def test_part_of_a_store_keeps_what_it_rests_on(repo):
+    repo.write(memory("a", "depends-on: [b, gone]", body="[[c]]"), memory("b", STALE), memory("c", FRESH))
+    found = health("memory/reference_a.md")
+    assert [one.name for one in found.memories] == ["a"]
+    assert [(one.name, one.status) for one in found.others] == [
+        ("b", "stale"),
+        ("gone", "missing"),
+        ("c", "fresh"),
+    ]
+    assert (found.dependencies, found.links) == ([(0, 1), (0, 2)], [(0, 3)])
+
+
+def test_drift_is_listed(repo):
+    repo.write(memory("a", "last-verified: 2026-05-25", body="`src/feed.py`"), {"src/feed.py": "1"})
+    repo.commit("2026-05-20").write({"src/feed.py": "2"}).commit("2026-05-30")
+    assert data(report(repo))["memories"][0]["drift"] == ["src/feed.py"]
+
+
+def test_cards_and_notes_have_reports(repo):
+    repo.write(card("a"), page("basic-memory/b.md", "title: B", body="- depends_on [[C]]"))
+    found = data(report(repo))
+    assert (found["total"], len(found["dependencies"])) == (2, 1)
+
+
+def test_text_is_never_markup(repo):
+    markup = "</script><!--<b id=x>"
+    repo.write(
+        page(
+            "memory/<b id=x>.md", "name: a", f"description: '{markup}'", f"owner: '\"{markup}'", "type: user"
+        )
+    )
+    html = report(repo)
+    assert "<b id=x>" not in html
+    assert "<!--" not in html
+    assert data(html)["memories"][0]["description"] == markup
+
+
+def test_secrets_and_hidden_text_stay_out(repo):
+    token = "ghp_" + "Zq8Lm2Xc7Vb4Nk9Rt1Wy6Hd3Fg5Js0PaEuQo"
+    fields = ("name: a", f"description: Use {token}\u202e\U000e0068", "type: user")
+    html = report(repo.write(page(f"memory/it's '{token}.md", *fields)))
+    assert "Use ghp_••••" in html
+    assert not [text for text in (token[4:], "\u202e", "\U000e0068") if text in html]
+
+
+def test_the_page_is_the_same_in_every_run(repo):
+    repo.write(*(memory(name, FRESH, "depends-on: [a]", body=f"{name} {PROSE}") for name in "abcd"))
+    first, second = (repo.spawn("report", "-o", "-", "--today", TODAY).stdout for _ in range(2))
+    assert first == second == report(repo)
+
+
+def test_a_page_that_cannot_be_written_is_an_error(repo):
+    done = repo.write(memory("a")).run("report", "-o", "nowhere/report.html")
+    assert done.returncode == 2
+    assert "nowhere/report.html: No such file" in done.stderr
