@@ -1,11 +1,15 @@
-"""The `depends-on` and `supersedes` graphs of one store. A node is a memory's path in the store."""
+"""The `depends-on` and `supersedes` graphs of one store. A node is a memory's path in the store.
+
+networkx takes longer to import than most stores take to check, so it is imported once there is a question.
+"""
 
 from __future__ import annotations
 
-from collections import Counter, deque
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
-from itertools import chain, islice
+from graphlib import CycleError, TopologicalSorter
+from itertools import islice
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
@@ -14,7 +18,12 @@ from memlint.model.document import Document
 from memlint.model.syntax import Text
 from memlint.parse.names import nfc
 
-Edges = Mapping[str, Iterable[str]]
+if TYPE_CHECKING:
+    from networkx import DiGraph
+
+Edges = dict[str, list[str]]
+# An extra node, which no memory's path equals.
+_EXTRA = ""
 _DEPENDING = ("depends_on", "depends-on", "depends on")
 
 
@@ -67,9 +76,9 @@ class Dependencies:
         return {name: references for name, references in claims.items() if references}
 
     @cached_property
-    def dependents(self) -> dict[str, list[str]]:
+    def dependents(self) -> Edges:
         """By memory, those that depend on it directly."""
-        found: dict[str, list[str]] = {}
+        found: Edges = {}
         for reference in self.depends_on:
             if reference.target:
                 found.setdefault(reference.target.path, []).append(reference.source.path)
@@ -77,17 +86,38 @@ class Dependencies:
 
     @cached_property
     def cycles(self) -> list[Cycle]:
-        return knots(self.depends_on)
+        return _cycles(self.depends_on)
 
     @cached_property
     def succession_cycles(self) -> list[Cycle]:
-        return knots([reference for reference in self.supersedes if reference.target is not reference.source])
+        return _cycles(reference for reference in self.supersedes if reference.target is not reference.source)
+
+    def all_dependents(self, paths: Collection[str]) -> Iterator[tuple[str, str]]:
+        """Each other memory that depends on one of `paths`, nearest first, and the step before it."""
+        if not (needed := [path for path in paths if path in self.dependents]):
+            return
+        import networkx
+
+        for through, path in networkx.bfs_edges(networkx.DiGraph(self.dependents | {_EXTRA: needed}), _EXTRA):
+            if path not in paths:
+                yield path, through
 
     def nearest_dependents(self, path: str, most: int) -> list[str]:
-        return [dependent for dependent, _ in islice(spread([path], self._resting_on), most)]
+        if path not in self._dependents_and_relations:
+            return []
+        import networkx
+
+        # The search is lazy, so the first few cost little however large the graph is.
+        return [dependent for _, dependent in islice(networkx.bfs_edges(self._graph, path), most)]
 
     @cached_property
-    def _resting_on(self) -> dict[str, list[str]]:
+    def _graph(self) -> DiGraph[str]:
+        import networkx
+
+        return networkx.DiGraph(self._dependents_and_relations)
+
+    @cached_property
+    def _dependents_and_relations(self) -> Edges:
         """`dependents`, with the notes that say so by a `depends_on` relation."""
         found = {path: list(dependents) for path, dependents in self.dependents.items()}
         for memory in self._memories:
@@ -99,61 +129,43 @@ class Dependencies:
         return found
 
 
-def spread(starts: Iterable[str], edges: Edges) -> Iterator[tuple[str, str]]:
-    """Each node that can be reached from `starts`, nearest first, with the node that it was reached from.
-
-    It is lazy, so that taking the first few costs little however large the graph is.
-    """
-    waiting = deque(starts)
-    seen = set(waiting)
-    while waiting:
-        node = waiting.popleft()
-        for following in edges.get(node, ()):
-            if following not in seen:
-                seen.add(following)
-                waiting.append(following)
-                yield following, node
-
-
-def knots(references: list[Reference]) -> list[Cycle]:
-    edges: dict[str, list[str]] = {}
+def _cycles(references: Iterable[Reference]) -> list[Cycle]:
+    edges: Edges = {}
     for reference in references:
         if reference.target:
             edges.setdefault(reference.source.path, []).append(reference.target.path)
-    # Most stores have no cycle, and saying so takes less time than importing networkx.
-    tangled = _without_loose_ends(edges)
-    return _knots(tangled) if tangled else []
-
-
-def _without_loose_ends(edges: dict[str, list[str]]) -> dict[str, list[str]]:
-    """What is left once every node that nothing leads to is taken away, again and again."""
-    incoming = Counter(chain.from_iterable(edges.values()))
-    left = dict(edges)
-    loose = [node for node in edges if node not in incoming]
-    for node in loose:
-        for target in left.pop(node, ()):
-            incoming[target] -= 1
-            if not incoming[target]:
-                loose.append(target)
-    return left
-
-
-def _knots(edges: dict[str, list[str]]) -> list[Cycle]:
+    if not _has_cycle(edges):
+        return []
     import networkx
 
-    found = []
-    graph: networkx.DiGraph[str] = networkx.DiGraph(edges)
-    for members in networkx.strongly_connected_components(graph):
-        first = min(members)
-        if len(members) > 1 or first in edges.get(first, ()):
-            inside = {node: [target for target in edges[node] if target in members] for node in members}
-            found.append(Cycle(members, _shortest_loop(first, inside)))
-    return sorted(found, key=lambda knot: knot.loop[0])
+    graph: DiGraph[str] = networkx.DiGraph(edges)
+    cycles = [
+        Cycle(members, _shortest_loop(members, edges))
+        for members in networkx.strongly_connected_components(graph)
+        if len(members) > 1 or graph.has_edge(min(members), min(members))
+    ]
+    return sorted(cycles, key=lambda cycle: cycle.loop[0])
 
 
-def _shortest_loop(first: str, edges: dict[str, list[str]]) -> list[str]:
-    came_from = dict(spread([first], edges))
-    loop = [next(node for node in [first, *came_from] if first in edges[node])]
-    while loop[-1] != first:
-        loop.append(came_from[loop[-1]])
-    return loop[::-1]
+def _has_cycle(edges: Edges) -> bool:
+    try:
+        TopologicalSorter(edges).prepare()
+    except CycleError:
+        return True
+    return False
+
+
+def _shortest_loop(members: set[str], edges: Edges) -> list[str]:
+    import networkx
+
+    # With the edges back to the first member led to an extra node, a loop is a path between the two.
+    first = min(members)
+    opened: DiGraph[str] = networkx.DiGraph()
+    opened.add_edges_from(
+        (node, _EXTRA if target == first else target)
+        for node in sorted(members)
+        for target in edges[node]
+        if target in members
+    )
+    # Of several equally short loops, the tree keeps the one whose steps are written first.
+    return networkx.shortest_path(networkx.bfs_tree(opened, first), first, _EXTRA)[:-1]

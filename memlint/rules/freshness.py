@@ -2,7 +2,6 @@
 
 from datetime import date
 
-from memlint.analysis.dependencies import spread
 from memlint.analysis.tiers import CORE, tier_at
 from memlint.analysis.view import StoreView
 from memlint.model.finding import Fault, Pointer
@@ -108,7 +107,7 @@ def stale_dependency(view: StoreView) -> StoreFaults:
     if not view.stale:
         return
     causes = {path: path for path in view.stale}
-    for path, through in spread(view.stale, view.dependencies.dependents):
+    for path, through in view.dependencies.all_dependents(view.stale):
         causes[path] = causes[through]
         document, step, cause = view.by_path[path], view.by_path[through], view.by_path[causes[path]]
         written = next(name for name in document.depends_on if view.resolver.dependency(name.text) is step)
