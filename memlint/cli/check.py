@@ -77,13 +77,16 @@ def command(
             "--write-baseline records every finding, so it takes no --since, --baseline or --diff"
         )
     selection = Selection.of(select, ignore)
-    workspace = options.load(paths, tracked=tracked)
-    known = known_findings(workspace, selection, since, baseline)
     declined: set[tuple[str, str]] = set()
     if fix or diff:
-        from memlint.cli.writing import run_fixes
+        from memlint.cli.writing import editing, run_fixes
 
-        workspace, declined = run_fixes(workspace, selection, unsafe=unsafe_fixes, diff=diff)
+        with editing(lambda: options.load(paths, tracked=tracked), paths, diff=diff) as session:
+            known = known_findings(session.workspace, selection, since, baseline)
+            workspace, declined = run_fixes(session.workspace, selection, unsafe=unsafe_fixes, diff=diff)
+    else:
+        workspace = options.load(paths, tracked=tracked)
+        known = known_findings(workspace, selection, since, baseline)
     if write_baseline:
         return _write_baseline(workspace, selection, write_baseline)
 

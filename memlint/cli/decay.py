@@ -4,7 +4,7 @@ import click
 
 from memlint.cli.options import StoreOptions, diff_option, paths_argument, store_options
 from memlint.cli.streams import note
-from memlint.cli.writing import deliver, did, report_declined, resume
+from memlint.cli.writing import deliver, did, editing, report_declined
 from memlint.operations.decay import plan_decay
 from memlint.parse.quoting import counted
 
@@ -23,8 +23,9 @@ def command(paths: tuple[str, ...], diff: bool, options: StoreOptions) -> int:
       memlint decay
       memlint decay memory/leads --diff
     """
-    plan = plan_decay(resume(options.load_stores(paths), diff=diff)[0])
-    deliver(plan.draft, diff=diff)
+    with editing(lambda: options.load_stores(paths), paths, diff=diff) as session:
+        plan = plan_decay(session.workspace)
+        deliver(plan.draft, diff=diff)
     report_declined(plan.declined)
     share = f"{len(plan.draft.changes):,} of {counted(len(plan.tiers), 'card')}"
     updated = f"{did('Updated', 'update', diff=diff)} {share}"

@@ -4,7 +4,7 @@ import click
 
 from memlint.cli.options import StoreOptions, diff_option, store_options
 from memlint.cli.streams import emit, note
-from memlint.cli.writing import deliver, did, load_or_start, resume
+from memlint.cli.writing import deliver, did, editing, load_or_start
 from memlint.discovery.search import NoStoreError
 from memlint.model.errors import MemlintError
 from memlint.operations.init import plan_init
@@ -43,13 +43,14 @@ def command(path: str | None, diff: bool, options: StoreOptions) -> None:
       memlint init memory --dialect governed
     """
     try:
-        workspace, _ = resume(load_or_start(options, path), diff=diff)
+        with editing(lambda: load_or_start(options, path), [path or "."], diff=diff) as session:
+            workspace = session.workspace
+            if not workspace.views:
+                raise MemlintError("no memory store found, only XMD schemas, which need no configuration")
+            setup = plan_init(workspace)
+            deliver(setup.draft, diff=diff)
     except NoStoreError as error:
         raise MemlintError(f"{error}. To start one, make an empty folder and name it") from None
-    if not workspace.views:
-        raise MemlintError("no memory store found, only XMD schemas, which need no configuration")
-    setup = plan_init(workspace)
-    deliver(setup.draft, workspace.root, diff=diff)
     for store in workspace.stores:
         memories = counted(len(store.memories), "memory", "memories")
         note(f"Found {shown(store.path)}: {store.dialect}, {memories}.")

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from memlint.cli.options import StoreOptions, diff_option, store_options
 from memlint.cli.streams import note
-from memlint.cli.writing import deliver, did, report_stale_guides, resume
+from memlint.cli.writing import deliver, did, editing, report_stale_guides
 from memlint.config.files import find_config
 from memlint.discovery.search import NoStoreError
 from memlint.model.errors import MemlintError
@@ -37,11 +37,11 @@ def command(old: str, new: str, name: str | None, diff: bool, options: StoreOpti
       memlint mv memory/project_feed.md memory/archive/
     """
     source, destination = absolute(old), destination_of(old, new)
-    workspace, finished = resume(_load_around(source, options), diff=diff)
-    if not os.path.lexists(source) and any(step.destination == destination for step in finished):
-        return
-    draft = plan_move(workspace, source, destination, name)
-    deliver(draft, diff=diff)
+    with editing(lambda: _load_around(source, options), [source], diff=diff) as session:
+        if not os.path.lexists(source) and any(step.destination == destination for step in session.finished):
+            return
+        draft = plan_move(session.workspace, source, destination, name)
+        deliver(draft, diff=diff)
 
     if source == destination:
         action = f"{did('Named', 'name', diff=diff)} {shown(source)} {quoted(name)}"

@@ -4,7 +4,7 @@ import click
 
 from memlint.cli.options import StoreOptions, diff_option, store_options
 from memlint.cli.streams import emit, note
-from memlint.cli.writing import deliver, load_or_start, resume
+from memlint.cli.writing import deliver, editing, load_or_start
 from memlint.operations.new import compose, plan_new
 from memlint.operations.templates import Request
 from memlint.system.paths import shown
@@ -56,12 +56,12 @@ def command(
       memlint new project feed-move --description "Moving the feeds to the new host" --store memory
       memlint new lead tern-cycles --description "Has our quote" --set tags=retail,quote-sent
     """
-    workspace, finished = resume(load_or_start(options, store), diff=diff)
-    path, text = compose(workspace, Request(kind, topic, description.strip(), body, fields))
-    if not any(step.path == path and step.before is None for step in finished):
-        plan = plan_new(workspace, path, text)
-        deliver(plan.draft, diff=diff)
-        if plan.unindexed:
-            note(f"warning: the index does not list {shown(path)}: {plan.unindexed}")
+    with editing(lambda: load_or_start(options, store), [store or "."], diff=diff) as session:
+        path, text = compose(session.workspace, Request(kind, topic, description.strip(), body, fields))
+        if not any(step.path == path and step.before is None for step in session.finished):
+            plan = plan_new(session.workspace, path, text)
+            deliver(plan.draft, diff=diff)
+            if plan.unindexed:
+                note(f"warning: the index does not list {shown(path)}: {plan.unindexed}")
     if not diff:
         emit(f"{shown(path)}\n")

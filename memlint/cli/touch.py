@@ -4,7 +4,7 @@ import click
 
 from memlint.cli.options import StoreOptions, diff_option, store_options
 from memlint.cli.streams import note
-from memlint.cli.writing import deliver, did, files_argument, report_declined, resume
+from memlint.cli.writing import deliver, did, editing, files_argument, report_declined
 from memlint.operations.decay import plan_touch
 from memlint.parse.quoting import counted
 
@@ -22,8 +22,9 @@ def command(files: tuple[str, ...], diff: bool, options: StoreOptions) -> int:
     Example:
       memlint touch memory/crm/acme.md
     """
-    plan = plan_touch(resume(options.load_stores(files), diff=diff)[0])
-    deliver(plan.draft, diff=diff)
+    with editing(lambda: options.load_stores(files), files, diff=diff) as session:
+        plan = plan_touch(session.workspace)
+        deliver(plan.draft, diff=diff)
     report_declined(plan.declined)
     if plan.tiers:
         note(f"{did('Touched', 'touch', diff=diff)} {counted(len(plan.tiers), 'card')}: {plan.tier_counts}.")

@@ -4,7 +4,7 @@ import click
 
 from memlint.cli.options import StoreOptions, diff_option, store_options
 from memlint.cli.streams import note
-from memlint.cli.writing import deliver, did, files_argument, report_declined, resume
+from memlint.cli.writing import deliver, did, editing, files_argument, report_declined
 from memlint.operations.verify import plan_verify
 from memlint.parse.quoting import counted
 
@@ -22,11 +22,11 @@ def command(files: tuple[str, ...], diff: bool, options: StoreOptions) -> int:
     Example:
       memlint verify memory/project_feed_move.md
     """
-    workspace, _ = resume(options.load_stores(files), diff=diff)
-    plan = plan_verify(workspace)
-    deliver(plan.draft, diff=diff)
+    with editing(lambda: options.load_stores(files), files, diff=diff) as session:
+        plan = plan_verify(session.workspace)
+        deliver(plan.draft, diff=diff)
     report_declined(plan.declined)
     if plan.verified:
         memories = counted(len(plan.verified), "memory", "memories")
-        note(f"{did('Marked', 'mark', diff=diff)} {memories} as verified on {workspace.today}.")
+        note(f"{did('Marked', 'mark', diff=diff)} {memories} as verified on {session.workspace.today}.")
     return 2 if plan.declined else 0

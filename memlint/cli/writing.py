@@ -2,9 +2,11 @@
 
 import os
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 
 import click
+from msgspec import Struct
 from msgspec.structs import replace
 
 from memlint.cli.options import StoreOptions
@@ -12,9 +14,11 @@ from memlint.cli.streams import emit, note
 from memlint.findings import Selection
 from memlint.model.errors import MemlintError
 from memlint.operations.draft import Declined, Draft
-from memlint.operations.recovery import interrupted, recover
+from memlint.operations.recovery import after_steps, interrupted
 from memlint.output.terminal import visible
 from memlint.parse.quoting import counted, listing
+from memlint.system import journal
+from memlint.system.lock import lock_names, locked
 from memlint.system.paths import real, shown
 from memlint.system.staging import Step
 from memlint.workspace.workspace import Workspace
@@ -34,23 +38,57 @@ def load_or_start(options: StoreOptions, path: str | None) -> Workspace:
     return options.load([path] if path else [], allow_empty=True)
 
 
-def resume(workspace: Workspace, *, diff: bool) -> tuple[Workspace, Sequence[Step]]:
-    """Finish what a killed run left half done. Gives the workspace afterwards, and that run's steps."""
-    stores = listing([shown(store) for store in interrupted(workspace)])
-    if not stores:
-        return workspace, ()
+class Session(Struct):
+    workspace: Workspace
+    # The steps of an interrupted run that were finished first.
+    finished: list[Step]
+
+
+@contextmanager
+def editing(load: Callable[[], Workspace], paths: Sequence[str], *, diff: bool) -> Iterator[Session]:
+    """Take the lock, finish what a killed run left half done, and load. Plan and `deliver` inside the block.
+
+        with editing(lambda: options.load_stores(paths), paths, diff=diff) as session:
+            deliver(plan_something(session.workspace), diff=diff)
+
+    `paths` say which repository to lock. Other writers wait for the block, so ask the user nothing in it.
+    """
     if diff:
-        raise MemlintError(f"a change in {stores} was interrupted: run without --diff to finish it")
-    workspace, replayed = recover(workspace)
-    note(f"Finished an interrupted change in {stores}.")
-    report_declined(Declined(path, "it was changed after that run") for path in replayed.skipped)
-    return workspace, replayed.steps
+        workspace = load()
+        if folders := listing([shown(folder) for folder in interrupted(workspace)]):
+            raise MemlintError(f"a change in {folders} was interrupted: run without --diff to finish it")
+        yield Session(workspace, [])
+        return
+    names = lock_names(paths or ["."])
+    while True:
+        with locked(names, lambda: note("Waiting for another run of memlint to finish writing.")):
+            workspace = load()
+            # A store may lie elsewhere than the path that led to it.
+            needed = lock_names(view.store.path for view in workspace.all_views)
+            if needed <= names:
+                finished = [step for folder in interrupted(workspace) for step in _finish(folder)]
+                yield Session(after_steps(workspace, finished), finished)
+                return
+        names |= needed
 
 
-def deliver(draft: Draft, *also_within: str, diff: bool) -> None:
+def _finish(folder: str) -> list[Step]:
+    replayed = journal.replay(folder)
+    if replayed.changed:
+        changed = listing([shown(path) for path in replayed.changed], most=3)
+        note(
+            f"warning: an interrupted change in {shown(folder)} is not finished, because {changed} changed"
+            " after it. If you still want that change, run its command again."
+        )
+    else:
+        note(f"Finished an interrupted change in {shown(folder)}.")
+    return replayed.steps
+
+
+def deliver(draft: Draft, *, diff: bool) -> None:
     """Write the draft, or with `diff` print it."""
     if not diff:
-        draft.save(*also_within)
+        draft.save()
         return
     from memlint.output.diff import render
 
@@ -85,7 +123,7 @@ def run_fixes(
     """`check --fix`. Gives the workspace to report on, and the rule and shown path of each declined fix."""
     from memlint.operations.fix.plan import plan_fixes
 
-    plan = plan_fixes(resume(workspace, diff=diff)[0], selection, unsafe=unsafe)
+    plan = plan_fixes(workspace, selection, unsafe=unsafe)
     deliver(plan.draft, diff=diff)
     if changes := plan.draft.changes:
         findings, files = counted(plan.mended.total(), "finding"), counted(len(changes), "file")

@@ -53,6 +53,7 @@ class Draft:
 
     @property
     def changes(self) -> list[FileChange]:
+        """Each file's bytes before and after, whether or not they are ever saved."""
         return [
             change for change in self._changes.values() if change.destination or change.before != change.after
         ]
@@ -83,23 +84,21 @@ class Draft:
         return self._changes[path].path if path in self._changes else path
 
     def text(self, view: StoreView, document: Document) -> str:
-        """The text to edit, secrets and all. Raises `EditError` if the file must stay as it is."""
-        path = view.store.path_of(document)
+        """Read a store's file to edit, secrets and all. Raises `EditError` if it must stay as it is."""
         if not document.digest:
             raise EditError(document.faults[0].message)
-        try:
-            data = self._changes[path].after if path in self._changes else self._workspace.tree.read(path)
-        except UnreadableError as error:
-            raise EditError(f"it {error}") from None
-        if digest(data) != document.digest:
+        path = view.store.path_of(document)
+        text = self._text(path, [view.store.path])
+        if digest(self._read[path]) != document.digest:
             raise EditError("it has changed since it was read")
-        if path not in self._changes and (problem := self._why_unwritable(path, view.store.path)):
-            raise EditError(f"it {problem}")
-        self._read[path] = data
-        return decode(data).replace("\r", "\n") if _ends_lines_with_cr(data) else decode(data)
+        return text
+
+    def file_text(self, path: str) -> str:
+        """Like `text`, for any other file of the project, such as a page of its manual."""
+        return self._text(path, writable_folders(self._workspace))
 
     def put(self, path: str, text: str) -> None:
-        """Replace what `text` gave for this file."""
+        """Replace what `text` or `file_text` gave for this file."""
         read = self._read[path]
         data = (text.replace("\n", "\r") if _ends_lines_with_cr(read) else text).encode()
         data = BOM_UTF8 + data if read.startswith(BOM_UTF8) else data
@@ -125,6 +124,12 @@ class Draft:
         self._changes[path] = FileChange(path, None, text.encode())
         self._overlay[path] = text.encode()
 
+    def delete(self, path: str) -> None:
+        """Delete a file that `text` or `file_text` has read."""
+        change = self._changes.pop(path, None) or FileChange(path, self._read[path], None)
+        self._changes[change.path] = FileChange(change.path, change.before, None)
+        self._overlay[path] = None
+
     def move(self, path: str, destination: str) -> None:
         """Move a file that `text` has read."""
         change = self._changes.pop(path, None) or FileChange(path, self._read[path], self._read[path])
@@ -139,17 +144,35 @@ class Draft:
         overlay = self._workspace.tree.overlay
         return (destination in overlay and overlay[destination] is None) or is_vacant(destination, source)
 
-    def save(self, *also_within: str) -> None:
-        stores = [view.store.path for view in self._workspace.all_views]
-        write(self.changes, [*stores, *also_within], together=self.together)
+    def save(self) -> None:
+        write(self.changes, writable_folders(self._workspace), together=self.together)
 
-    def _why_unwritable(self, path: str, store: str) -> str | None:
+    def _text(self, path: str, folders: list[str]) -> str:
+        try:
+            data = self._changes[path].after if path in self._changes else self._workspace.tree.read(path)
+            if data is None:
+                raise UnreadableError("does not exist")
+            text = decode(data)
+        except UnreadableError as error:
+            raise EditError(f"it {error}") from None
+        if path not in self._changes and (problem := self._why_unwritable(path, folders)):
+            raise EditError(f"it {problem}")
+        self._read[path] = data
+        return text.replace("\r", "\n") if _ends_lines_with_cr(data) else text
+
+    def _why_unwritable(self, path: str, folders: list[str]) -> str | None:
         folder = parent(path)
         if folder not in self._real_folders:
             self._real_folders[folder] = real(folder)
-        if not within(self._real_folders[folder], store):
+        if not any(within(self._real_folders[folder], one) for one in folders):
             return "lies behind a symlink that leads out of the store"
-        return why_unwritable(path, [store])
+        return why_unwritable(path, folders)
+
+
+def writable_folders(workspace: Workspace) -> list[str]:
+    """List the folders that a draft may write in: the stores, and the projects around them."""
+    stores = [view.store.path for view in workspace.all_views]
+    return list(dict.fromkeys([*stores, *(project.root for project in workspace.projects)]))
 
 
 def _ends_lines_with_cr(data: bytes) -> bool:

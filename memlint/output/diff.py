@@ -29,9 +29,12 @@ def _file_diff(change: FileChange) -> Iterator[str]:
     if change.before is None:
         old_label = "/dev/null"
         yield "new file mode 100644\n"
+    if change.after is None:
+        new_label = "/dev/null"
+        yield "deleted file mode 100644\n"
     if change.destination:
         yield f"rename from {_label(old)}\nrename to {_label(new)}\n"
-    before, after = _lines(change.before or b""), _lines(change.after)
+    before, after = _lines(change.before or b""), _lines(change.after or b"")
     for line in unified_diff(before, after, _ended(old_label), _ended(new_label)):
         yield line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n"
 

@@ -128,11 +128,52 @@ def test_a_killed_run_is_finished(store, moment):
     assert snapshot(store) == NEW
 
 
-def test_a_replay_keeps_what_was_saved_after_the_kill(store):
-    killed_at(4, lambda: change_all(store))
+@pytest.mark.parametrize("moment", range(4, 9))
+def test_a_journal_is_not_finished_once_a_file_has_changed(store, moment):
+    killed_at(moment, lambda: change_all(store))
     (store / "a.md").write_bytes(b"theirs")
-    assert journal.replay(real(store)).skipped == [f"{real(store)}/a.md"]
-    assert snapshot(store) == NEW | {"a.md": b"theirs"}
+    left = snapshot(store, hidden=False)
+    assert journal.replay(real(store)).changed == [f"{real(store)}/a.md"]
+    assert snapshot(store) == left
+
+
+@pytest.mark.parametrize("moment", range(5, 9))
+def test_a_journal_is_not_finished_after_a_checkout(store, moment):
+    killed_at(moment, lambda: change_all(store))
+    for name, data in OLD.items():
+        (store / name).write_bytes(data)
+    left = snapshot(store, hidden=False)
+    assert journal.replay(real(store)).changed
+    assert snapshot(store) == left
+
+
+@pytest.mark.parametrize(
+    ("moment", "name"), [(4, "a.md"), (4, "b.md"), (5, "b.md"), (5, "d.md"), (6, "sub/c.md")]
+)
+def test_a_file_saved_between_the_renames_is_kept_and_the_rest_is_undone(store, moment, name):
+    with (
+        at_disk_call(moment, lambda: (store / name).write_bytes(b"theirs")),
+        pytest.raises(MemlintError, match="changed during the run"),
+    ):
+        change_all(store)
+    assert snapshot(store) == OLD | {name: b"theirs"}
+
+
+def test_independent_changes_go_on_past_a_file_that_was_saved(store):
+    at = real(store)
+    changes = [FileChange(f"{at}/{name}", data, b"new") for name, data in OLD.items()]
+    with at_disk_call(2, lambda: (store / "a.md").write_bytes(b"theirs")), pytest.raises(MemlintError):
+        write(changes, [at])
+    assert snapshot(store) == {"a.md": b"theirs", "b.md": b"new"}
+
+
+@pytest.mark.parametrize("moment", range(5))
+def test_a_deletion_is_finished_too(store, moment):
+    at = real(store)
+    changes = [FileChange(f"{at}/a.md", b"a", None), FileChange(f"{at}/b.md", b"b", b"B")]
+    assert killed_at(moment, lambda: write(changes, [at], together=True))
+    journal.replay(at) if journal.is_pending(at) else write(changes, [at], together=True)
+    assert snapshot(store) == {"b.md": b"B"}
 
 
 def test_staged_files_are_swept_once_they_are_old(store):
@@ -159,7 +200,6 @@ def plant(store, inode=None, **step):
         {"path": "a.md", "destination": "../z.md"},
         {"path": "a.md", "destination": "door/z.md"},
         {"path": "a.md", "destination": ".git/z.md"},
-        {"path": "a.md", "destination": "conftest.py"},
         {"path": "../a.md", "destination": "z.md"},
         {"path": "a\0.md"},
         {"path": 3},
@@ -176,7 +216,7 @@ def test_a_journal_from_elsewhere_is_not_followed(store, tmp_path, step):
 
 def test_a_journal_cannot_move_one_file_over_another(store):
     plant(store, path="a.md", destination="b.md")
-    assert journal.replay(real(store)).skipped
+    assert journal.replay(real(store)).changed
     assert snapshot(store) == OLD
 
 
