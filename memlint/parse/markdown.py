@@ -27,6 +27,8 @@ class Markdown(Struct, gc=False):
     code_blocks: list[Span]
     html_blocks: list[Span]
     units: list[Unit]
+    # Where those HTML blocks start that are inside a list or a block quote.
+    nested_html: set[int] = set()
 
     def in_code(self, offset: int) -> bool:
         return holds(self.code_blocks, offset) or holds(self.code_spans, offset)
@@ -40,6 +42,7 @@ def read_markdown(text: str, start: int = 0, with_units: bool = False) -> Markdo
     if with_units:
         events = watch_units(events, offset, found.units)
     references: set[str] = set()
+    container_end = 0
 
     for event, extent in events:
         if "Start" in event:
@@ -47,6 +50,8 @@ def read_markdown(text: str, start: int = 0, with_units: bool = False) -> Markdo
             if type(tag) is str:
                 if tag == "HtmlBlock":
                     found.html_blocks.append((offset(extent["start"]), offset(extent["end"])))
+                    if extent["start"] < container_end:
+                        found.nested_html.add(found.html_blocks[-1][0])
             elif link := tag.get("Link") or tag.get("Image"):
                 if link["id"]:
                     references.add(link["dest_url"])
@@ -55,6 +60,8 @@ def read_markdown(text: str, start: int = 0, with_units: bool = False) -> Markdo
                     _add_link(found, text, link["dest_url"], span, link["link_type"] != "Inline")
             elif "CodeBlock" in tag:
                 found.code_blocks.append((offset(extent["start"]), offset(extent["end"])))
+            elif "List" in tag or "BlockQuote" in tag:
+                container_end = max(container_end, extent["end"])
         elif "Code" in event:
             found.code_spans.append((offset(extent["start"]), offset(extent["end"])))
 

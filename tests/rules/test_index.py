@@ -44,8 +44,16 @@ SIZES = {
         ["---", "a: b", "---", "<!-- c -->", *[FACT] * 201],
         ["index-overflow MEMORY.md:205"],
     ),
-    "every unit": (["語" * 24_998, "x"], [NEAR]),
-    "a unit over": (["語" * 24_998, "xy"], ["index-overflow MEMORY.md:2"]),
+    "a comment takes its empty lines": (["x", "", "<!-- c -->", "", "", *[FACT] * 198], [NEAR]),
+    "but not one with a blank": (["x", "<!-- c -->", " ", *[FACT] * 199], ["index-overflow MEMORY.md:202"]),
+    "a comment in a list item counts": (
+        [FACT, "  <!-- c -->", *[FACT] * 199],
+        ["index-overflow MEMORY.md:201"],
+    ),
+    "and in a quote": (["> <!-- c -->", *[FACT] * 200], ["index-overflow MEMORY.md:201"]),
+    "one between items does not": ([FACT, " <!-- c --><!-- d -->", *[FACT] * 199], [NEAR]),
+    "text beside a comment stays": (["<!-- c --> x", *[FACT] * 200], ["index-overflow MEMORY.md:201"]),
+    "an unclosed comment stays": (["<!--", *[FACT] * 200], ["index-overflow MEMORY.md:201"]),
     "an emoji is two units": (["x", "🚀" * 12_500], ["index-overflow MEMORY.md:2"]),
 }
 
@@ -54,6 +62,20 @@ SIZES = {
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])
 def test_the_limits_of_what_loads(repo, lines, found, line_end):
     assert repo.write({"memory/MEMORY.md": line_end.join([*lines, ""])}).findings() == found
+
+
+@pytest.mark.parametrize(
+    ("head", "tail", "found"),
+    [
+        ("", "\nx", [NEAR]),
+        ("", "\nxy", ["index-overflow MEMORY.md:2"]),
+        ("", "\r\nx", ["index-overflow MEMORY.md:2"]),
+        ("<!-- c -->\r\n", "\r\nx\r\n", [NEAR]),
+        ("<!-- c -->\r\n", "\r\nxy\r\n", ["index-overflow MEMORY.md:3"]),
+    ],
+)
+def test_a_carriage_return_counts_unless_a_comment_is_dropped(repo, head, tail, found):
+    assert repo.write({"memory/MEMORY.md": head + "語" * 24_998 + tail}).findings() == found
 
 
 def test_overflow_names_only_the_memories_that_are_lost(repo):
