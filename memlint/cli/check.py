@@ -103,16 +103,17 @@ def command(
 
 
 def _write_baseline(workspace: Workspace, selection: Selection, path: str) -> int:
-    from memlint.findings.baseline import baseline_text, identities, may_replace, unjudged
+    from memlint.findings.baseline import baseline_text, identities, unjudged
 
     known = identities(reports_on(workspace, selection))
-    if os.path.isfile(path):
-        if not may_replace(path):
-            raise MemlintError(f"{path} exists and is no baseline: name another file, or delete it first")
-        try:
+    is_damaged = False
+    try:
+        if os.path.isfile(path):
             known |= unjudged(path, workspace, selection)
-        except MemlintError:
-            note(f"note: {path} could not be read, so what it knew of other paths and rules is not kept")
+    except MemlintError:
+        is_damaged = os.path.getsize(path) > 0
     emit(baseline_text(known), path)
+    if is_damaged:
+        note(f"note: {path} could not be read, so what it knew of other paths and rules is not kept")
     note(f"Recorded {counted(known.total(), 'finding')}. With `--baseline {path}`, only new ones count.")
     return 0

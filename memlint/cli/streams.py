@@ -13,10 +13,11 @@ def emit(text: str, path: str | None = None) -> None:
     # Files are masked as they are read. This is for what an escape or a file's name hid.
     text = mask(text)
     if path and path != "-":
-        with open(path, "w", encoding="utf-8", errors="replace", newline="") as file:
-            file.write(text)
+        from memlint.system.outputs import write_output
+
+        write_output(path, text.encode(errors="replace"))
         return
-    # A reader that has seen enough, such as `head`, changes nothing about the verdict.
+    # A reader that has seen enough, such as `head`, changes nothing about the exit status.
     with suppress(BrokenPipeError):
         sys.stdout.write(text)
         sys.stdout.flush()

@@ -11,7 +11,6 @@ from msgspec import Meta, Struct
 
 from memlint.findings.selection import Identity, Report, Selection
 from memlint.model.errors import MemlintError
-from memlint.parse.links import is_markdown
 from memlint.parse.names import nfc
 from memlint.parse.secrets import mask
 from memlint.system.paths import join, printable, shown, within
@@ -73,12 +72,6 @@ def unjudged(path: str, workspace: Workspace, selection: Selection) -> Counter[I
         return selected and any(within(place, target) for target in workspace.targets)
 
     return Counter({entry: count for entry, count in known.items() if not is_judged(*entry[:2])})
-
-
-def may_replace(path: str) -> bool:
-    """Whether the file is a baseline, however damaged, and not some other file that was named by mistake."""
-    name, text = os.path.basename(path).lower(), read_text(path, _MAX_SIZE)
-    return not is_markdown(name) and ("baseline" in name or '"findings"' in text or not text.strip())
 
 
 def read_baseline(path: str) -> Counter[Identity]:

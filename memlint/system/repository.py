@@ -109,6 +109,13 @@ class Repository:
                 found[path] = self.git.run("cat-file", "--filters", f"--path={path}", self.entries[path][1])
         return found
 
+    def has_committed(self, path: str, data: bytes) -> bool:
+        """Tell whether the last commit has this content at `path`, so that git can bring it back."""
+        if self.head is None:
+            return False
+        stored = self.git.run("rev-parse", "--quiet", "--verify", f"{self.head}:{path}", ok=(0, 1))
+        return stored == self.git.run("hash-object", "--stdin", f"--path={path}", stdin=data)
+
     def grep(self, *options: str, stdin: bytes = b"", pathspecs: Collection[str] = ()) -> bytes:
         """Run `git grep` over this version's text files. In a commit, paths start with `COMMIT:`."""
         where = {WORK_TREE: "--untracked", STAGED: "--cached"}.get(self.version, self.version)
