@@ -7,7 +7,7 @@ from memlint.output.manual import rules_page
 from memlint.parse.grammar import compile_terminals, grammar_digest
 
 PROJECT = Path(__file__).parent.parent
-TERMINAL_GRAMMARS = ("names", "observation", "relation", "sections", "suppression")
+TERMINAL_GRAMMARS = ("names", "sections")
 
 
 def generated() -> dict[str, str]:

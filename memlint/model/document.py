@@ -57,6 +57,8 @@ class Suppression(Struct, array_like=True, gc=False):
     covers: Span | None
     # What to delete to be rid of the comment.
     extent: Span
+    # The free text after the rules, which deleting the comment would lose.
+    reason: Span | None = None
 
 
 class Index(Struct, array_like=True, gc=False):

@@ -4,6 +4,8 @@ import re
 from functools import lru_cache
 from unicodedata import normalize
 
+from memlint.parse.grammar import terminal
+
 CJK = "\u3000-\u303f\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\uff00-\uffef"
 
 
@@ -31,10 +33,7 @@ def snake_case(text: str) -> str:
 
 def tag_case(text: str) -> str:
     """Like `kebab_case`, but every script stays as it is, and so does `/`."""
-    parts = (
-        re.findall(r"(?:[a-z0-9]|[^\x00-\x7f\s])+", part)
-        for part in _split_camel_case(text).lower().split("/")
-    )
+    parts = map(terminal("names", "TAG_WORD").findall, _split_camel_case(text).lower().split("/"))
     return "/".join("-".join(part) for part in parts if part)
 
 

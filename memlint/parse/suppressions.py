@@ -1,19 +1,25 @@
-"""Comments that silence rules."""
+"""Comments that silence rules. The syntax is in `grammar/suppression.lark`."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from functools import cache
+from typing import TYPE_CHECKING, Any
 
 from memlint.model.document import Suppression
 from memlint.model.syntax import Node, Span, Text
-from memlint.parse.grammar import terminal
+from memlint.parse.grammar import Parse, parser_of, span_of
 from memlint.parse.source import holds, line_at
 
 if TYPE_CHECKING:
+    from lark import Token
+
     from memlint.parse.frontmatter import Frontmatter
     from memlint.parse.markdown import Markdown
+
+    # Whether it covers the whole file, the rules, and the reason.
+    _Parts = tuple[bool, list[Token], Token | None]
 
 
 def read_suppressions(text: str, frontmatter: Frontmatter | None, markdown: Markdown) -> list[Suppression]:
@@ -66,12 +72,12 @@ def _literal_values(text: str, node: Node) -> list[Span]:
 
 def _suppression(text: str, comment: re.Match[str], span: Span, lines: Span) -> Suppression | None:
     """`lines` are those that the comment stands on."""
-    directive = terminal("suppression", "DIRECTIVE").match(text, *comment.span(1))
-    if directive is None:
+    parts: _Parts | None = _parser()(comment[1].rstrip(), "suppression")
+    if parts is None:
         return None
-    listed = terminal("suppression", "RULES").match(text, directive.end(), comment.end(1))
-    names = terminal("suppression", "RULE").finditer(text, *listed.span()) if listed else ()
-    rules = [Text(name[0].lower(), *name.span()) for name in names]
+    whole_file, names, words = parts
+    rules = [Text(name.lower(), *span_of(name, comment.start(1))) for name in names]
+    reason = span_of(words, comment.start(1)) if words else None
 
     start, end = span
     while start > lines[0] and text[start - 1].isspace():
@@ -82,10 +88,26 @@ def _suppression(text: str, comment: re.Match[str], span: Span, lines: Span) -> 
         covers, extent = lines, span
     else:
         covers, extent = (lines[0], _end_of_next(text, lines[1])), lines
-    return Suppression(rules, None if directive[0].lower().endswith("-file") else covers, extent)
+    return Suppression(rules, None if whole_file else covers, extent, reason)
 
 
 def _end_of_next(text: str, at: int) -> int:
     """Formatters put a blank line after a comment, and comments may be stacked: look past both."""
     skipped = re.compile(r"(?:\s*+(?:#|<!--)\s*memlint:[^\n]*+(?<![^>\r])\n){0,20}\s*").match(text, at)
     return line_at(text, skipped.end() if skipped else at)[1]
+
+
+@cache
+def _parser() -> Parse:
+    return parser_of("suppression", _Values(), "suppression")
+
+
+class _Values:
+    """What each production is read as."""
+
+    def suppression(self, parts: list[Any]) -> _Parts:
+        scope, rules, reason = parts
+        return "-" in scope, rules, reason
+
+    def rules(self, names: list[Token]) -> list[Token]:
+        return names

@@ -260,3 +260,9 @@ def test_a_wildcard_matches_as_in_a_shell(before, after, name):
 def test_the_age_of_a_note(repo, fields, status, basis):
     freshness = repo.write(note("log", "Log", *fields)).json("show", "log")[0]["freshness"]
     assert (freshness["status"], freshness["basis"]) == (status, basis)
+
+
+@pytest.mark.parametrize("phrase", ["up by 5% or %s", "% of {all}", "a\0\0b", "to  be", "a"])
+def test_statements_of_one_shape_keep_their_own_words(phrase):
+    body = f"- [first] other words (then)\n- [{phrase}] {phrase} ({phrase})"
+    assert observations(body) == [("first", "other words", "then"), (phrase, phrase, phrase)]
