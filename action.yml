@@ -74,6 +74,7 @@ runs:
         memlint check --format github "${arguments[@]}" || status=$?
         # After status 2 nothing was checked, so there is nothing to upload.
         if [[ -n $SARIF_FILE && $status -lt 2 ]]; then
+          mkdir -p -- "$(dirname -- "$SARIF_FILE")"
           memlint check --format sarif "${arguments[@]}" > "$SARIF_FILE" || [[ -s $SARIF_FILE ]]
         fi
         exit "$status"

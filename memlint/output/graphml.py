@@ -1,8 +1,10 @@
 """The memory graph as GraphML."""
 
 import re
+from typing import Any
 from xml.etree import ElementTree
 
+import networkx
 from networkx.readwrite.graphml import GraphMLWriter
 
 from memlint.output.terminal import UNSAFE
@@ -10,15 +12,18 @@ from memlint.queries.graph import Graph
 
 
 def render(graph: Graph) -> str:
-    root = GraphMLWriter(graph.to_networkx(), named_key_ids=True).xml
-    _fix_file(root)
+    # GraphML allows no `/` or space in an id, so the nodes are numbered.
+    by_path: Any = graph.to_networkx()
+    numbered = networkx.convert_node_labels_to_integers(by_path, label_attribute="path")
+    root = GraphMLWriter(numbered, named_key_ids=True).xml
+    _correct(root)
     ElementTree.indent(root)
     body = ElementTree.tostring(root, encoding="unicode")
     # XML cannot hold most control characters, even as references.
     return '<?xml version="1.0" encoding="UTF-8"?>\n' + re.sub(f"[{UNSAFE}\ufffe\uffff]", "�", body) + "\n"
 
 
-def _fix_file(root: ElementTree.Element) -> None:
+def _correct(root: ElementTree.Element) -> None:
     """networkx gives a node's and an edge's key of one name the same id, and writes Python's `True`."""
     booleans = {key.get("id") for key in root.iterfind("key[@attr.type='boolean']")}
     for data in root.iter("data"):

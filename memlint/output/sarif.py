@@ -86,7 +86,7 @@ def _location(path: str, region: dict[str, int]) -> Json:
 
 
 def _message(text: str) -> Json:
-    """Even in plain text, SARIF reads `[a](b)` as a link and `{0}` as a placeholder."""
+    """Even in plain text, SARIF reads `[a](b)` as a link and a single brace as part of a placeholder."""
     if "](" in text:
         text = re.sub(r"[\[\]\\]", r"\\\g<0>", text)
-    return {"text": re.sub(r"\{\d+\}", r"{\g<0>}", text)}
+    return {"text": text.replace("{", "{{").replace("}", "}}")}

@@ -63,7 +63,7 @@ def test_sarif_lists_results_even_when_there_are_none():
 
 @pytest.mark.parametrize(
     ("text", "escaped"),
-    [("[a](https://b)", r"\[a\](https://b)"), ("{0}", "{{0}}"), ("[[a]] in {type}", "[[a]] in {type}")],
+    [("[a](https://b)", r"\[a\](https://b)"), ("{0}", "{{0}}"), ("[[a]] in {type}", "[[a]] in {{type}}")],
 )
 def test_sarif_messages_hold_no_link_or_placeholder(text, escaped):
     assert sarif_run(finding(message=text))["results"][0]["message"]["text"] == escaped

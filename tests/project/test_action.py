@@ -40,10 +40,10 @@ def test_the_action_passes_a_clean_store(repo):
 
 
 def test_the_action_annotates_fails_and_still_writes_sarif(repo):
-    done = run_action(repo.write(BROKEN), sarif_file="out.sarif")
+    done = run_action(repo.write(BROKEN), sarif_file="new/folder/out.sarif")
     assert done.returncode == 1
     assert done.stdout.startswith("::error file=memory/reference_a.md,line=5,")
-    assert len(json.loads(repo.read("out.sarif"))["runs"][0]["results"]) == 1
+    assert len(json.loads(repo.read("new/folder/out.sarif"))["runs"][0]["results"]) == 1
 
 
 def test_the_action_writes_no_sarif_when_it_could_not_check(repo):

@@ -119,7 +119,8 @@ def test_graphviz_draws_each_name_and_mark(store):
 def test_graphml_reads_back_from_the_file(store):
     assert drawn(store, "--format", "graphml", "-o", "out.graphml") == ""
     graph = networkx.read_graphml("out.graphml")
-    assert graph.nodes["memory/user_x.md"]["name"] == AWKWARD
+    assert {node["path"]: node["name"] for node in graph.nodes.values()}["memory/user_x.md"] == AWKWARD
+    assert all(map(str.isalnum, graph.nodes))
     assert (len(graph.nodes), len(graph.edges)) == (7, 7)
 
 
