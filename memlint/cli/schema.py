@@ -124,7 +124,7 @@ def infer_command(
         raise MemlintError(f"{output} exists, and a proposal does not replace it; write to another file")
     inference = infer(options.load_stores(paths), kind)
     note(render_frequencies(inference))
-    _deliver(compile_schema(inference.schema, target), output, diff)
+    _deliver(compile_schema(inference.schema, target, keep_lists=True), output, diff)
 
 
 @command.command("drift")

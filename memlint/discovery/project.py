@@ -69,14 +69,21 @@ class Project:
     def _excludes(self) -> Callable[[str], bool] | None:
         if not self.config.exclude or self.config_file.path is None:
             return None
+        import re2  # type: ignore[import-untyped]
         from pathspec import GitIgnoreSpec
 
         folder = parent(self.config_file.path)
         try:
-            patterns = GitIgnoreSpec.from_lines(pattern.removeprefix("./") for pattern in self.config.exclude)
-        except ValueError as error:
+            lines = [pattern.removeprefix("./") for pattern in self.config.exclude]
+            # Python's own engine takes minutes over a pattern with many stars.
+            patterns = GitIgnoreSpec.from_lines(lines, backend="re2")
+        except (ValueError, re2.error) as error:
             raise MemlintError(f"{shown(self.config_file.path)}: `exclude`: {error}") from None
-        return lambda path: within(path, folder) and patterns.match_file(relative(path, folder))
+        # RE2 takes only valid Unicode, which a file's name need not be.
+        return lambda path: (
+            within(path, folder)
+            and patterns.match_file(os.fsencode(relative(path, folder)).decode(errors="replace"))
+        )
 
 
 def _is_environment(folder: str) -> bool:

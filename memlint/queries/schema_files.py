@@ -6,9 +6,10 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from memlint.model.finding import Result
+from memlint.model.finding import Fault, Result
 from memlint.model.store import SchemaFile
-from memlint.parse.secrets import mask
+from memlint.model.syntax import WHOLE_FILE
+from memlint.parse.secrets import find_secrets, mask
 from memlint.schema.readers.load import read_schema
 from memlint.schema.source import FaultySchemaError, is_json, refusal
 from memlint.schema.writers.targets import Compiled, compile_schema
@@ -33,7 +34,9 @@ def open_schema(name: str, *, lenient: bool = False) -> SchemaFile:
 
 
 def compile_file(name: str, target: str, entity: str | None = None) -> Compiled:
-    compiled = compile_schema(read_schema(open_schema(name, lenient=target == "json-schema")), target, entity)
+    file = open_schema(name, lenient=target == "json-schema")
+    compiled = compile_schema(read_schema(file), target, entity)
+    _refuse_secrets(file, compiled.text)
     if target == "markdown" and _is_built_in(name):
         # A dialect has rules about file names and bodies too, which no schema of fields holds.
         return replace(compiled, text=f"{compiled.text}\n{read_resource('grammar', f'{name}.guide.md')}")
@@ -54,6 +57,16 @@ def validate_records(schema_name: str, records_path: str) -> Result:
     # Masking comes after the check, since two keys may differ only in a secret.
     faults = check_records(schema, records)
     return result_for_file(records_path, mask(text) if faults else "", faults, "records")
+
+
+def _refuse_secrets(file: SchemaFile, compiled: str) -> None:
+    """Output is masked, and a schema with a masked value would be a different schema."""
+    spans = [secret.span for secret in find_secrets(file.text)]
+    # An escape in the source can hide one.
+    if spans or find_secrets(compiled):
+        hint = "remove it, and revoke it if it is real"
+        faults = [Fault(span, "the schema holds a secret", hint) for span in spans or [WHOLE_FILE]]
+        raise refusal(file.path, file.text, faults, "safe to compile")
 
 
 def _allow_shorthand(field: dict[str, Any]) -> None:

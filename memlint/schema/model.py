@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any, Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 Language = Literal["xmd", "picoschema", "json-schema"]
 Kind = Literal["string", "integer", "number", "boolean", "any", "object", "reference"]
@@ -25,9 +26,9 @@ class Field(Struct, frozen=True):
     description: str | None = None
     enum: tuple[Scalar, ...] | None = None
     default: Any = None
-    # The entity that a reference points at.
+    # The entity that a reference points at, or the definition that describes an object.
     target: str | None = None
-    # The members of an object.
+    # The members of an object that has no definition.
     fields: tuple[Field, ...] = ()
     # Picoschema's `settings.frontmatter`: a key in the frontmatter, not an observation.
     frontmatter: bool = False
@@ -90,6 +91,17 @@ class Schema(Struct, frozen=True):
     universal: bool = False
     # A team's JSON Schema, which is validated as it is and not through the model.
     written: dict[str, Any] | None = None
+    # The objects under its `$defs`. They describe the values of fields, and no memory of their own.
+    definitions: tuple[Entity, ...] = ()
+
+    def expanded(self, field: Field) -> Field:
+        """The field with the members and keywords of its definition, if it has one."""
+        for entity in (*self.entities, *self.definitions) if field.kind == "object" else ():
+            if entity.name == field.target:
+                return replace(
+                    field, target=None, fields=entity.fields, keywords=entity.keywords | field.keywords
+                )
+        return field
 
     @property
     def describes_records(self) -> bool:

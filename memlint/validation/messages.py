@@ -7,7 +7,7 @@ from memlint.model.syntax import Node
 from memlint.parse.dates import read_date
 from memlint.parse.quoting import listing, quoted
 from memlint.parse.secrets import mask
-from memlint.validation.validator import Path, Violation
+from memlint.validation.validator import MAX_PATTERN_STEPS, Path, Violation
 from memlint.validation.values import typed
 
 KIND_WORDS = {
@@ -35,6 +35,10 @@ BOUNDS = {
     "pattern": "match `{}`",
     "format": "be a valid {}",
 }
+_ALTERNATIVES = {
+    "anyOf": "fit one of the alternatives of `anyOf`",
+    "oneOf": "fit exactly one of the alternatives of `oneOf`",
+}
 
 
 def describe(violation: Violation, name: str | None = None) -> tuple[str, str | None]:
@@ -50,7 +54,7 @@ def describe(violation: Violation, name: str | None = None) -> tuple[str, str | 
         )
     hint = None
     if keyword == "type":
-        kinds = [expected] if isinstance(expected, str) else expected
+        kinds = [kind for kind in KIND_WORDS if kind in expected]
         wanted = "be " + listing(
             [KIND_WORDS[kind] for kind in kinds if kind != "null" or len(kinds) == 1], "or"
         )
@@ -69,11 +73,14 @@ def describe(violation: Violation, name: str | None = None) -> tuple[str, str | 
         return f"{name} is not declared", did_you_mean(
             str(violation.path[-1]), violation.schema.get("properties", ())
         )
-    elif keyword in ("anyOf", "oneOf"):
-        wanted = (
-            f"fit {'exactly ' * (keyword == 'oneOf')}one of the {len(expected)} alternatives of `{keyword}`"
-        )
-    elif keyword == "false":
+    elif keyword in _ALTERNATIVES:
+        wanted = _ALTERNATIVES[keyword]
+    elif keyword == "propertyNames":
+        return f"the key {name} is not allowed: {quoted(mask(violation.message), 200)[1:-1]}", None
+    elif keyword == "patternSteps":
+        hint = "write the pattern without lookaround and backreferences, or without nested repetition"
+        return f"{name} cannot be checked: the schema's pattern takes over {MAX_PATTERN_STEPS:,} steps", hint
+    elif keyword == "falseSchema":
         return f"{name} is not allowed", None
     else:
         return f"{name}: {quoted(mask(violation.message), 200)[1:-1]}", None
@@ -94,7 +101,7 @@ def dotted(path: Path) -> str:
 
 def found_text(value: Any) -> str:
     if isinstance(value, list):
-        return f"a list of {len(value)}"
+        return f"a list of {len(value)}" if value else "an empty list"
     if isinstance(value, dict):
         return "a mapping" if value else "an empty mapping"
     if value is None or value == "":

@@ -1,14 +1,13 @@
 """The one validator, for the dialects' schemas and for teams' own.
 
-jsonschema-rs says whether a value is valid, in under a microsecond. jsonschema explains why not, and is
-imported only then. Neither may fetch a `$ref`.
+It never fetches a `$ref`, and no pattern can hang it: patterns run in linear time, but for those with
+lookaround or backreferences, which get a limited number of steps.
 """
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterator, Mapping
-from functools import cache, cached_property, lru_cache
+from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
 from typing import Any, NoReturn
 
 import jsonschema_rs
@@ -18,6 +17,7 @@ from memlint.parse.dates import read_date
 
 JsonSchema = dict[str, Any]
 Path = tuple[str | int, ...]
+MAX_PATTERN_STEPS = 20_000
 
 
 class BadSchemaError(Exception):
@@ -28,10 +28,10 @@ class BadSchemaError(Exception):
 
 
 class Violation(Struct, frozen=True):
-    # For `required` and `additionalProperties`, this ends with a property's name: each has its own violation.
+    # Where a property is missing or undeclared, this ends with its name: each has its own violation.
     path: Path
     keyword: str
-    # The keyword's value in the schema.
+    # What the keyword asks for.
     expected: Any
     found: Any
     # The subschema that holds the keyword.
@@ -44,47 +44,62 @@ class Validator:
     def __init__(self, schema: JsonSchema) -> None:
         self.schema = schema
         try:
-            self._fast = _compile(schema)
+            self._compiled = jsonschema_rs.validator_for(
+                schema,
+                validate_formats=True,
+                formats={"date": _is_iso_date},
+                retriever=_refuse,
+                pattern_options=jsonschema_rs.FancyRegexOptions(backtrack_limit=MAX_PATTERN_STEPS),
+            )
         except (ValueError, jsonschema_rs.ReferencingError) as error:
             path = tuple(getattr(error, "instance_path", ()))
             raise BadSchemaError(getattr(error, "message", str(error)), path) from None
-        self.is_valid = self._fast.is_valid
+        self.is_valid = self._compiled.is_valid
 
     def violations(self, value: Any) -> list[Violation]:
-        if self.is_valid(value):
-            return []
-        try:
-            explained = list(self.explain(value))
-        except (re.error, RecursionError):  # a pattern that Python cannot read, or a `$ref` loop
-            explained = []
-        # Should the two ever disagree, an invalid value must still not pass.
-        return explained or [
-            Violation(tuple(error.instance_path), "", None, error.instance, {}, error.message)
-            for error in self._fast.iter_errors(value)
-        ]
+        """Those that come from a condition follow those of the plain keywords."""
+        errors = sorted(self._compiled.iter_errors(value), key=_is_conditional)
+        return [violation for error in errors for violation in self._violations(error)]
 
-    def explain(self, value: Any) -> Iterator[Violation]:
-        for error in self._explainer.iter_errors(value):
-            schema = error.schema if isinstance(error.schema, dict) else {}
-            path = tuple(error.absolute_path)
-            keyword = error.validator or "false"
-            yield Violation(path, keyword, error.validator_value, error.instance, schema, error.message)
-
-    @cached_property
-    def _explainer(self) -> Any:
-        from jsonschema import Draft202012Validator, validators
-        from referencing import Registry
-
-        draft = validators.validator_for(self.schema, default=Draft202012Validator)
-        # jsonschema drops our keywords wherever it meets `$schema`, as it would through `$ref: "#"`.
-        schema = {key: value for key, value in self.schema.items() if key != "$schema"}
-        return _extended(draft)(schema, registry=Registry())
+    def _violations(self, error: jsonschema_rs.ValidationError) -> Iterator[Violation]:
+        keyword, details = error.kind.name, error.kind.as_dict()
+        expected: Any = next(iter(details.values()), None)
+        path = tuple(error.instance_path)
+        paths = [path]
+        if keyword == "required":
+            paths = [(*path, expected)]
+        elif keyword in ("additionalProperties", "unevaluatedProperties"):
+            keyword, paths = "additionalProperties", [(*path, name) for name in expected]
+        elif keyword == "propertyNames":
+            paths = [(*path, expected.instance)]
+        elif keyword == "pattern" and "error" in details:
+            keyword = "patternSteps"
+        holder = subschema(self.schema, error.schema_path[:-1]) or {}
+        return (Violation(at, keyword, expected, error.instance, holder, error.message) for at in paths)
 
 
-def _compile(schema: JsonSchema) -> Any:
-    return jsonschema_rs.validator_for(
-        schema, validate_formats=True, formats={"date": _is_iso_date}, retriever=_refuse
-    )
+def subschema(root: Any, steps: Iterable[str | int]) -> JsonSchema | None:
+    """The mapping that `steps` lead to inside `root`."""
+    for step in steps:
+        if isinstance(root, list) and str(step).isdecimal() and int(step) < len(root):
+            root = root[int(step)]
+        else:
+            root = root.get(step) if isinstance(root, dict) else None
+    return root if isinstance(root, dict) else None
+
+
+def referenced(root: Any, reference: Any) -> JsonSchema | None:
+    """What a `$ref` points at, if it is a JSON pointer into `root`."""
+    if not isinstance(reference, str) or reference.partition("/")[0] != "#":
+        return None
+    from urllib.parse import unquote
+
+    steps = unquote(reference).split("/")[1:]
+    return subschema(root, (step.replace("~1", "/").replace("~0", "~") for step in steps))
+
+
+def _is_conditional(error: jsonschema_rs.ValidationError) -> bool:
+    return "then" in error.evaluation_path or "else" in error.evaluation_path
 
 
 def _refuse(uri: str) -> NoReturn:
@@ -94,46 +109,3 @@ def _refuse(uri: str) -> NoReturn:
 @lru_cache(maxsize=8192)
 def _is_iso_date(text: str) -> bool:
     return read_date(text).iso == text
-
-
-@cache
-def _extended(draft: Any) -> Any:
-    """jsonschema's `$` admits a trailing newline, and its formats depend on what is installed.
-
-    So `pattern` and `format` are put to the library that gave the verdict.
-    """
-    from jsonschema import ValidationError, validators
-
-    def delegate(keyword: str) -> Any:
-        @cache
-        def compiled(expected: str) -> Any:
-            return _compile({keyword: expected})
-
-        def check(_validator: Any, expected: str, found: Any, _schema: Any) -> Iterator[ValidationError]:
-            if not compiled(expected).is_valid(found):
-                yield ValidationError(f"{found!r} does not match the {keyword} {expected!r}")
-
-        return check
-
-    def required(_validator: Any, names: list[str], found: Any, _schema: Any) -> Iterator[ValidationError]:
-        if isinstance(found, dict):
-            for name in names:
-                if name not in found:
-                    yield ValidationError(f"{name!r} is a required property", path=[name])
-
-    def additional(validator: Any, allowed: Any, found: Any, schema: Any) -> Iterator[ValidationError]:
-        check = draft.VALIDATORS["additionalProperties"]
-        if allowed is not False or not isinstance(found, dict):
-            yield from check(validator, allowed, found, schema)
-            return
-        for name in found:
-            for error in check(validator, False, {name: None}, schema):
-                yield ValidationError(error.message, path=[name])
-
-    keywords = {
-        "pattern": delegate("pattern"),
-        "format": delegate("format"),
-        "required": required,
-        "additionalProperties": additional,
-    }
-    return validators.extend(draft, keywords)  # type: ignore[no-untyped-call]

@@ -12,6 +12,7 @@ from typing import Any
 
 from memlint.model.syntax import Node
 from memlint.parse.dates import read_date
+from memlint.validation.validator import referenced
 
 Reader = Callable[[Node], Any]
 _BOOLEANS = {"true": True, "false": False}
@@ -49,20 +50,29 @@ def items(node: Node) -> list[Node]:
     ]
 
 
-def reader_for(schema: Any, root: Mapping[str, Any] | None = None, depth: int = 0) -> Reader:
-    """A function that reads a node as `schema` wants it. `root` is what local `$ref`s point into."""
-    root = schema if root is None else root
+def reader_for(schema: Any, *, keep_empty: bool = False) -> Reader:
+    """A function that reads a node as `schema` wants it. `keep_empty` keeps a list's empty members."""
+    return _reader(schema, schema, 0, keep_empty)
+
+
+def _reader(schema: Any, root: Mapping[str, Any], depth: int, keep_empty: bool) -> Reader:
     if not isinstance(schema, dict) or depth > 8:
         return typed
     parts = _parts(schema, root, set())
     wanted = {kind for part in parts for kind in _kinds(part)} - {"null"}
     if "array" in wanted or "object" in wanted:
-        collection = _collection_reader(parts, wanted, root, depth)
+        collection = _collection_reader(parts, wanted, root, depth, keep_empty)
         if len(wanted) == 1:
             return collection
         scalar = _scalar_reader(parts, wanted)
         return lambda node: scalar(node) if isinstance(node.value, str) else collection(node)
     return _scalar_reader(parts, wanted)
+
+
+def declared_keys(schema: Mapping[str, Any]) -> set[str]:
+    """The properties that `schema` names for the value itself, in any branch."""
+    parts = _parts(schema, schema, set())
+    return {key for part in parts for keyword in ("properties", "required") for key in part.get(keyword, ())}
 
 
 def _scalar_reader(parts: list[Mapping[str, Any]], wanted: set[str]) -> Reader:
@@ -75,7 +85,7 @@ def _scalar_reader(parts: list[Mapping[str, Any]], wanted: set[str]) -> Reader:
 
 
 def _collection_reader(
-    parts: list[Mapping[str, Any]], wanted: set[str], root: Mapping[str, Any], depth: int
+    parts: list[Mapping[str, Any]], wanted: set[str], root: Mapping[str, Any], depth: int, keep_empty: bool
 ) -> Reader:
     # Built on first use: a recursive schema has no end, and most branches of a wide one are never met.
     readers: dict[str | None, Reader] = {}
@@ -87,7 +97,7 @@ def _collection_reader(
             else:
                 found = [part["properties"][key] for part in parts if key in part.get("properties", ())]
                 found = found or [p["additionalProperties"] for p in parts if "additionalProperties" in p]
-            readers[key] = reader_for({"allOf": found}, root, depth + 1)
+            readers[key] = _reader({"allOf": found}, root, depth + 1, keep_empty)
         return readers[key]
 
     def read(node: Node) -> Any:
@@ -95,7 +105,8 @@ def _collection_reader(
             return {key: member(key)(item) for key, item in node.value.items()}
         if "array" not in wanted or node.value is None:
             return typed(node)
-        return list(map(member(None), items(node)))
+        listed = node.value if keep_empty and isinstance(node.value, list) else items(node)
+        return list(map(member(None), listed))
 
     return read
 
@@ -107,13 +118,7 @@ def _parts(schema: Any, root: Mapping[str, Any], seen: set[int]) -> list[Mapping
     seen.add(id(schema))
     inner = [part for key in ("allOf", "anyOf", "oneOf") for part in schema.get(key, ())]
     inner += [schema.get("then"), schema.get("else")]
-    if isinstance(reference := schema.get("$ref"), str) and reference.startswith("#"):
-        target: Any = root
-        for step in reference.split("/")[1:]:
-            target = (
-                target.get(step.replace("~1", "/").replace("~0", "~")) if isinstance(target, dict) else None
-            )
-        inner.append(target)
+    inner.append(referenced(root, schema.get("$ref")))
     return [schema, *(part for child in inner for part in _parts(child, root, seen))]
 
 

@@ -24,7 +24,7 @@ def fields(text, name="s.yml"):
         ("a?(enum): [1, 2]", Field("a", "integer", enum=(1, 2))),
         ("a?(enum): \"[x y, 'z, w'], which\"", Field("a", enum=("x y", "z, w"), description="which")),
         ("a?(object):\n  b?: number", Field("a", "object", fields=(Field("b", "number"),))),
-        ("a?:\n  (*): any", Field("a", "object")),
+        ("a?:\n  (*): any", Field("a", "object", keywords={"additionalProperties": {}})),
     ],
 )
 def test_picoschema_syntax(line, field):
@@ -107,17 +107,17 @@ def test_json_schema_as_generators_write_it():
     level, codes, parent = fields(json.dumps(schema), "s.json")
     assert level == Field("level", enum=("a", "b"), nullable=True)
     assert (codes.many, codes.keywords, codes.list_keywords) == (True, {"pattern": "^T"}, {"minItems": 1})
-    assert parent.keywords == {"$ref": "#"}
+    assert (parent.kind, parent.target) == ("object", "S")
 
 
 def test_references_that_expand_without_bound_are_refused():
     def level(number):
         return {
             "type": "object",
-            "properties": {key: {"$ref": f"#/$defs/{number + 1}"} for key in "abcdefgh"},
+            "properties": {key: {"$ref": f"#/parts/{number + 1}"} for key in "abcdefgh"},
         }
 
-    schema = level(0) | {"$defs": {str(number): level(number) for number in range(1, 20)} | {"20": {}}}
+    schema = level(0) | {"parts": {str(number): level(number) for number in range(1, 20)} | {"20": {}}}
     with pytest.raises(MemlintError, match="limit of"):
         read(json.dumps(schema), "s.json")
 

@@ -42,7 +42,7 @@ def diff_schemas(old: Schema, new: Schema) -> list[SchemaChange]:
             if same_language and old.universal != new.universal:
                 details.append(("breaking", "which memories it applies to changed"))
             changes += _changed("object", name, iter(details))
-            changes += _field_changes(name, before[name].fields, entity.fields, same_language)
+            changes += _field_changes(old, new, name, before[name].fields, entity.fields)
     was, now = _by_name(old.relations), _by_name(new.relations)
     changes += _added_and_removed("relation", "", was, now, _participants)
     for name, relation in now.items():
@@ -82,15 +82,23 @@ def _changed(sort: str, target: str, details: Details) -> list[SchemaChange]:
 
 
 def _field_changes(
-    owner: str, old: tuple[Field, ...], new: tuple[Field, ...], same_language: bool
+    old: Schema, new: Schema, entity: str, old_fields: tuple[Field, ...], new_fields: tuple[Field, ...]
 ) -> Iterator[SchemaChange]:
-    before, after = _fields_by_name(old), _fields_by_name(new)
-    yield from _added_and_removed("field", f"{owner}.", before, after, lambda field: field.type_name)
-    for name, field in after.items():
-        if was := before.get(name):
-            yield from _changed("field", f"{owner}.{name}", field_details(was, field, same_language))
-            if was.kind == field.kind == "object":
-                yield from _field_changes(f"{owner}.{name}", was.fields, field.fields, same_language)
+    """The changes to an entity's fields and to their members. Each definition is compared once."""
+    pending = [(entity, old_fields, new_fields)]
+    compared = {(id(old_fields), id(new_fields))}
+    for owner, *both in pending:
+        before, after = map(_fields_by_name, both)
+        yield from _added_and_removed("field", f"{owner}.", before, after, lambda field: field.type_name)
+        for name in filter(before.__contains__, after):
+            was, now, place = old.expanded(before[name]), new.expanded(after[name]), f"{owner}.{name}"
+            yield from _changed("field", place, field_details(was, now, old.language == new.language))
+            if (
+                was.kind == now.kind == "object"
+                and (pair := (id(was.fields), id(now.fields))) not in compared
+            ):
+                compared.add(pair)
+                pending.append((after[name].target or place, was.fields, now.fields))
 
 
 def _by_name(parts: tuple[Part, ...]) -> dict[str, Part]:

@@ -12,6 +12,7 @@ from msgspec import Struct, field
 from memlint.model.document import LINKS_TO, Document
 from memlint.model.syntax import Node
 from memlint.parse.dates import read_date
+from memlint.schema.memories.contract import ADDED_BY_CLAUDE_CODE
 from memlint.schema.model import KINDS, Kind
 from memlint.validation.values import typed
 
@@ -22,16 +23,7 @@ Source = Literal["observation", "relation", "frontmatter"]
 # The share of the memories from which a field is worth declaring.
 COMMON = 0.25
 # What says which schema applies, and what tools write for themselves.
-_BOOKKEEPING = {
-    "type",
-    "schema",
-    "settings",
-    "permalink",
-    "title",
-    "node_type",
-    "originSessionId",
-    "modified",
-}
+_BOOKKEEPING = {"type", "schema", "settings", "permalink", "title", *ADDED_BY_CLAUDE_CODE}
 
 
 class Use(Struct):

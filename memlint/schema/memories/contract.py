@@ -17,18 +17,20 @@ from memlint.schema.source import spot
 from memlint.schema.writers.json_schema import entity_schema, value_schema
 from memlint.validation.messages import describe, dotted
 from memlint.validation.validator import JsonSchema, Validator, Violation
-from memlint.validation.values import reader_for
+from memlint.validation.values import declared_keys, reader_for
 
 # Where a memory states the entity's fields. In the body they are observations and relations.
 Where = Literal["frontmatter", "body", "either"]
+# Claude Code writes these on every save, so no schema can keep them out.
+ADDED_BY_CLAUDE_CODE = {"node_type", "originSessionId", "modified"}
 _SEVERITIES: dict[str | None, Severity] = {"strict": "error", "warn": "warning"}
 # The dialect's own word on a field is enough.
 _DIALECT_RULES = ("missing-field", "invalid-field", "missing-frontmatter")
 
 
 class _Check:
-    def __init__(self, schema: JsonSchema) -> None:
-        self.read = reader_for(schema)
+    def __init__(self, schema: JsonSchema, *, keep_empty: bool = False) -> None:
+        self.read = reader_for(schema, keep_empty=keep_empty)
         self.validator = Validator(schema)
 
 
@@ -59,6 +61,9 @@ class Contract:
             for name, field in self.in_body.items()
             if field.enum or field.kind in ("integer", "number", "boolean")
         }
+        # Picoschema's `(*)`, which gives the type of every undeclared observation.
+        others = entity.keywords.get("additionalProperties", {}) if where != "frontmatter" else {}
+        self._others = _Check(others) if others.get("type") in ("integer", "number", "boolean") else None
 
     def fault(self, span: Span, message: str, hint: str | None, about: str) -> Fault:
         name = self.entity.name
@@ -74,10 +79,10 @@ class Contract:
         faults = [
             self._missing(document, field) for field in self._needed if not self.states(document, field)
         ]
-        if observed := self._observed:
-            for observation in document.observations:
-                if observation.category in observed:
-                    faults += self._observation_faults(observation)
+        for observation in document.observations if self._observed or self._others else ():
+            category = observation.category
+            if check := self._observed.get(category) if category in self.in_body else self._others:
+                faults += self._observation_faults(observation, check)
         if self._frontmatter and not self._frontmatter.validator.is_valid(values := self.values(document)):
             # One fault a value, though it may break several keywords.
             violations = {
@@ -102,25 +107,31 @@ class Contract:
         return _has_value((document.fields or {}).get(name))
 
     def values(self, document: Document) -> dict[str, Any]:
-        """The frontmatter as the schema wants it read. An empty field is absent."""
-        fields = {
-            name: node
-            for name, node in (document.fields or {}).items()
-            if (self._written or name in self.in_frontmatter) and _has_value(node)
-        }
-        read = self._frontmatter.read(Node(fields, 0, 0)) if self._frontmatter else {}
-        values = {name: value for name, value in read.items() if value != []}
+        """The frontmatter as the schema wants it read. Only a team's JSON Schema sees empty fields."""
+        if self._frontmatter is None:
+            return {}
+        fields = document.fields or {}
+        if self._written:
+            fields = {name: node for name, node in fields.items() if name not in self._always_allowed}
+        else:
+            fields = {name: fields[name] for name in self.in_frontmatter if _has_value(fields.get(name))}
+        values: dict[str, Any] = self._frontmatter.read(Node(fields, 0, 0))
+        if not self._written:
+            values = {name: value for name, value in values.items() if value != []}
         if "type" in self.in_frontmatter and document.type:
             values.setdefault("type", document.type)
         return values
 
     @cached_property
+    def _always_allowed(self) -> set[str]:
+        return ADDED_BY_CLAUDE_CODE - declared_keys(self._written or {})
+
+    @cached_property
     def _frontmatter(self) -> _Check | None:
-        if self._written is None and not self.in_frontmatter:
-            return None
-        return _Check(
-            self._written or entity_schema(replace(self.entity, fields=tuple(self.in_frontmatter.values())))
-        )
+        if self._written:
+            return _Check(self._written, keep_empty=True)
+        fields = tuple(self.in_frontmatter.values())
+        return _Check(entity_schema(replace(self.entity, fields=fields))) if fields else None
 
     def _missing(self, document: Document, field: Field) -> Fault:
         name = field.name
@@ -145,8 +156,7 @@ class Contract:
             self.fault(WHOLE_FILE, message, hint, name), document, name if self._either else None
         )
 
-    def _observation_faults(self, observation: Observation) -> Iterator[Fault]:
-        check = self._observed[observation.category]
+    def _observation_faults(self, observation: Observation, check: _Check) -> Iterator[Fault]:
         content = observation.content
         if check.validator.is_valid(check.read(Node(content, 0, 0))):
             return
@@ -164,7 +174,8 @@ class Contract:
         span = WHOLE_FILE
         if node := (document.fields or {}).get(key or ""):
             node = node.find(path[1:])
-            span = node.key_span if violation.keyword in ("required", "additionalProperties") else spot(node)
+            on_key = violation.keyword in ("required", "additionalProperties", "propertyNames")
+            span = node.key_span if on_key or node.value is None else spot(node)
         if violation.keyword == "required" and key and len(path) == 1:
             near = Suggester(set(document.fields or ()) - self.in_frontmatter.keys() - {key}).nearest(key)
             hint = f"add `{key}:` to the frontmatter" + (f", or rename {quoted(near)}" if near else "")

@@ -1,16 +1,17 @@
 """JSON Schema to the model. What the model does not hold is kept as keywords, for `diff` and to be listed."""
 
 from typing import Any, get_args
-from urllib.parse import unquote
 
 import msgspec
 from msgspec.structs import replace
 
 from memlint.model.finding import Fault
 from memlint.model.syntax import WHOLE_FILE
-from memlint.schema.model import KINDS, Entity, Field, Kind, Mode
+from memlint.parse.names import fold
+from memlint.schema.model import KINDS, Entity, Field, Kind, Mode, Schema
 from memlint.schema.source import FaultySchemaError
-from memlint.validation.validator import JsonSchema
+from memlint.schema.writers.naming import Names
+from memlint.validation.validator import JsonSchema, referenced, subschema
 
 _DEFINITIONS = ("$defs", "definitions")
 _ANNOTATIONS = {"title", "description", "default"}
@@ -18,15 +19,34 @@ _MAX_FIELDS = 100_000
 _MAX_DEPTH = 32
 
 
+def read_json_schema(written: JsonSchema, name: str) -> Schema:
+    """The root is one entity, and so is each object that it defines."""
+    names = Names(fold, [name])
+    roots = (written, referenced(written, written.get("$ref")))
+    named = {id(root): name for root in roots if root and _is_object(root)}
+    defined = {}
+    for keyword in _DEFINITIONS:
+        for key, schema in (subschema(written, [keyword]) or {}).items():
+            if _is_object(schema) and id(schema) not in named:
+                named[id(schema)] = names.claim(key or "Definition")
+                defined[named[id(schema)]] = schema
+    reader = EntityReader(written, named)
+    definitions = tuple(reader.entity(*item) for item in defined.items())
+    entity = reader.entity(name, written)
+    return Schema("json-schema", (entity,), universal=True, written=written, definitions=definitions)
+
+
 class EntityReader:
     """Reads object schemas whose local `$ref`s point into `root`."""
 
-    def __init__(self, root: JsonSchema) -> None:
+    def __init__(self, root: JsonSchema, named: dict[int, str] | None = None) -> None:
+        """`named` has, by `id`, the subschemas that are entities. What else a `$ref` points at is copied."""
         self._root = root
+        self._named = named or {}
         self._fields_read = 0
 
     def entity(self, name: str, schema: JsonSchema) -> Entity:
-        rest, through = self._inlined(schema, ("#",))
+        rest, through = self._inlined(schema, ("#",), entities_too=True)
         if rest.get("type") == "object":
             del rest["type"]
         fields = self._members(rest, through)
@@ -54,10 +74,10 @@ class EntityReader:
             message = f"it has more than the limit of {_MAX_FIELDS:,} fields once references are expanded"
             raise FaultySchemaError(Fault(WHOLE_FILE, message))
         return tuple(
-            self._field(name, schema, name in required, through) for name, schema in properties.items()
+            self.field(name, schema, name in required, through) for name, schema in properties.items()
         )
 
-    def _field(self, name: str, schema: Any, required: bool, through: tuple[str, ...]) -> Field:
+    def field(self, name: str, schema: Any, required: bool = True, through: tuple[str, ...] = ()) -> Field:
         rest, through = self._inlined(schema, through)
         nullable = _take_null(rest)
         if nullable:
@@ -81,6 +101,9 @@ class EntityReader:
         return self._value(replace(field, many=True, list_keywords=rest), item, through)
 
     def _value(self, field: Field, rest: JsonSchema, through: tuple[str, ...]) -> Field:
+        if entity := self._named.get(id(referenced(self._root, rest.get("$ref")))):
+            del rest["$ref"]
+            return replace(field, kind="object", target=entity, keywords=rest)
         if rest.get("type") == "object":
             del rest["type"]
             fields = self._members(rest, through)
@@ -102,24 +125,24 @@ class EntityReader:
         del rest[keyword]
         return replace(field, kind=kind, enum=tuple(dict.fromkeys(members)), keywords=rest)
 
-    def _inlined(self, schema: Any, through: tuple[str, ...]) -> tuple[JsonSchema, tuple[str, ...]]:
+    def _inlined(
+        self, schema: Any, through: tuple[str, ...], *, entities_too: bool = False
+    ) -> tuple[JsonSchema, tuple[str, ...]]:
         """A copy of `schema` with what its `$ref` points at merged in, unless that would never end."""
         rest: JsonSchema = dict(schema) if isinstance(schema, dict) else {} if schema else {"not": {}}
         while isinstance(reference := rest.get("$ref"), str) and reference not in through:
-            target = self._target(reference)
+            target = referenced(self._root, reference)
+            if id(target) in self._named and not entities_too:
+                break
             if target is None or len(through) > _MAX_DEPTH or _clash(target, rest):
                 break
             del rest["$ref"]
             rest, through = target | rest, (*through, reference)
         return rest, through
 
-    def _target(self, reference: str) -> JsonSchema | None:
-        target: Any = self._root if reference.startswith("#/") else None
-        for step in unquote(reference).split("/")[1:]:
-            target = (
-                target.get(step.replace("~1", "/").replace("~0", "~")) if isinstance(target, dict) else None
-            )
-        return target if isinstance(target, dict) else None
+
+def _is_object(schema: Any) -> bool:
+    return isinstance(schema, dict) and "object" in schema.get("type", "object") and "properties" in schema
 
 
 def _clash(inner: JsonSchema, outer: JsonSchema) -> bool:

@@ -14,8 +14,8 @@ from memlint.parse.quoting import quoted
 from memlint.parse.source import source_text
 from memlint.parse.yaml_tree import YamlError, YamlTree
 from memlint.schema.model import Entity, Schema
-from memlint.schema.readers.json_schema import EntityReader
-from memlint.schema.readers.picoschema import read_fields
+from memlint.schema.readers.json_schema import read_json_schema
+from memlint.schema.readers.picoschema import read_object
 from memlint.schema.readers.records_schema import read_records_schema
 from memlint.schema.readers.schema_note import read_schema_note
 from memlint.schema.readers.xmd import read_xmd
@@ -68,7 +68,8 @@ def _read(file_name: str, text: str) -> Schema:
         return _json_schema(root, name)
     if mapping_at(root, "schema") or text_at(entries.get("type")) == "schema":
         return Schema("picoschema", (read_schema_note(entries, name),), universal="entity" not in entries)
-    return Schema("picoschema", (Entity(name, read_fields(root)),), universal=True)
+    whole = read_object(root)
+    return Schema("picoschema", (Entity(name, whole.fields, keywords=whole.keywords),), universal=True)
 
 
 def _root(tree: YamlTree) -> Node:
@@ -123,8 +124,7 @@ def _json_schema(root: Node, name: str) -> Schema:
         raise FaultySchemaError(*_json_schema_faults(root, error)) from None
     if RECORDS_MARK in written:
         return read_records_schema(written, root)
-    entity = EntityReader(written).entity(text_at(mapping_at(root).get("title")) or name, written)
-    return Schema("json-schema", (entity,), universal=True, written=written)
+    return read_json_schema(written, text_at(mapping_at(root).get("title")) or name)
 
 
 def _json_schema_faults(root: Node, error: BadSchemaError) -> list[Fault]:

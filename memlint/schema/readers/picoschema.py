@@ -1,6 +1,5 @@
 """A Picoschema mapping to the model's fields. `grammar/picoschema.lark` defines its syntax."""
 
-from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
@@ -13,31 +12,34 @@ from memlint.parse.grammar import parser
 from memlint.parse.quoting import quoted
 from memlint.schema.model import KINDS, Field, Kind
 from memlint.schema.source import FaultySchemaError, mapping_at, spot, text_at
+from memlint.schema.writers.json_schema import field_schema
 from memlint.validation.messages import found_text
 from memlint.validation.values import typed
 
 _SCALARS: dict[str, Kind] = {kind: kind for kind in (*KINDS.values(), "any")}
 _SHAPES = ("array", "enum", "object")
 _OTHER_SPELLINGS = {"str": "string", "text": "string", "date": "string", "int": "integer", "float": "number"}
-_WILDCARD = "(*)"
+WILDCARD = "(*)"
 
 
-def read_fields(node: Node) -> tuple[Field, ...]:
-    """The fields of a mapping. Raises with the faults of all of them."""
+def read_object(node: Node) -> Field:
+    """A mapping of fields, as a nameless object. Raises with the faults of all of them."""
     fields: dict[str, Field] = {}
     faults: list[Fault] = []
     for key, value in mapping_at(node).items():
         try:
-            for field in _field(key, value):
-                if fields.setdefault(field.name, field) is not field:
-                    raise _faulty(
-                        value.key_span, key, f"the field {quoted(field.name)} is declared twice", "remove one"
-                    )
+            field = _field(key, value)
         except FaultySchemaError as error:
             faults += error.faults
+            continue
+        if fields.setdefault(field.name, field) is not field:
+            message = f"the field {quoted(field.name)} is declared twice"
+            faults.append(Fault(value.key_span, message, "remove one", key))
     if faults:
         raise FaultySchemaError(*faults)
-    return tuple(fields.values())
+    others = fields.pop(WILDCARD, None)
+    keywords = {"additionalProperties": field_schema(others)} if others else {}
+    return Field("", "object", fields=tuple(fields.values()), keywords=keywords)
 
 
 def is_field_name(name: str) -> bool:
@@ -45,10 +47,9 @@ def is_field_name(name: str) -> bool:
     return name.isidentifier() or (_parse(name, "key") or [None])[0] == name
 
 
-def _field(key: str, node: Node) -> Iterator[Field]:
-    if key == _WILDCARD and (text_at(node) or "").partition(",")[0].strip() == "any":
-        return  # Undeclared fields are allowed as it is.
-    if not (parts := _parse(key, "key")):
+def _field(key: str, node: Node) -> Field:
+    parts: list[Any] | None = [key, None, None] if key == WILDCARD else _parse(key, "key")
+    if not parts:
         hint = "write `name`, `name?`, `name(array)` or `name?(enum)`"
         raise _faulty(node.key_span, key, f"{quoted(key)} does not declare a field", hint)
     name, optional, modifier = parts
@@ -58,14 +59,14 @@ def _field(key: str, node: Node) -> Iterator[Field]:
         raise _faulty(node.key_span, key, message, did_you_mean(shape, _SHAPES))
     field = Field(str(name), required=not optional, many=shape == "array", description=_tidy(aside))
     if shape == "enum":
-        yield _enum(field, node)
-    elif isinstance(node.value, dict) or (shape == "object" and node.value is None):
-        yield replace(field, kind="object", fields=read_fields(node))
-    elif shape == "object":
+        return _enum(field, node)
+    if isinstance(node.value, dict) or (shape == "object" and node.value is None):
+        inner = read_object(node)
+        return replace(field, kind="object", fields=inner.fields, keywords=inner.keywords)
+    if shape == "object":
         message = f"{quoted(key)} must hold a mapping of fields, found {found_text(node.value)}"
         raise _faulty(spot(node), key, message, "indent its fields under it")
-    else:
-        yield _typed(field, node)
+    return _typed(field, node)
 
 
 def _typed(field: Field, node: Node) -> Field:
@@ -77,7 +78,10 @@ def _typed(field: Field, node: Node) -> Field:
         raise _faulty(
             spot(node), name, f"the field {quoted(name)} has no type", "write one, such as `string`"
         )
-    kind, description = str(parts[0]), field.description or _tidy(parts[1])
+    kind, description = str(parts[0]), _tidy(parts[1])
+    if field.description and description:  # one is the list's, and the other each item's
+        field = replace(field, keywords={"description": description})
+    description = field.description or description
     if kind in _SCALARS:
         return replace(field, kind=_SCALARS[kind], description=description)
     if kind[0].isupper():

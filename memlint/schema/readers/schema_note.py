@@ -8,7 +8,7 @@ from memlint.analysis.suggest import did_you_mean
 from memlint.model.finding import Fault
 from memlint.model.syntax import WHOLE_FILE, Node
 from memlint.schema.model import Entity, Field, Mode
-from memlint.schema.readers.picoschema import read_fields
+from memlint.schema.readers.picoschema import WILDCARD, read_object
 from memlint.schema.source import FaultySchemaError, mapping_at, spot, text_at
 from memlint.validation.messages import found_text
 
@@ -36,18 +36,25 @@ def read_schema_note(frontmatter: Mapping[str, Node], name: str | None = None) -
         hint = "add `schema:` with fields such as `name: string` under it"
         faults.append(Fault(span, "the schema note has no `schema`", hint, "schema"))
     settings = mapping_at(_mapping(frontmatter.get("settings"), "settings", faults))
-    fields = _fields(frontmatter.get("schema"), "schema", faults)
-    in_frontmatter = _fields(settings.get("frontmatter"), "settings.frontmatter", faults)
+    body = _object(frontmatter.get("schema"), "schema", faults)
+    in_frontmatter = _object(settings.get("frontmatter"), "settings.frontmatter", faults)
+    if "type" in in_frontmatter.keywords.get("additionalProperties", ()):
+        message = (
+            f"`{WILDCARD}` under `settings.frontmatter` must be `any`, since tools add keys of their own"
+        )
+        span = mapping_at(settings["frontmatter"])[WILDCARD].key_span
+        faults.append(Fault(span, message, "declare each key by its name", WILDCARD))
     mode = _mode(settings.get("validation"), faults)
     if faults or not name:
         raise FaultySchemaError(*faults)
     version = text_at(frontmatter.get("version"))
     return Entity(
         name,
-        (*fields, *(replace(field, frontmatter=True) for field in in_frontmatter)),
+        (*body.fields, *(replace(field, frontmatter=True) for field in in_frontmatter.fields)),
         description=text_at(frontmatter.get("description")),
         mode=mode,
         version=None if version == "1" else version,
+        keywords=body.keywords,
     )
 
 
@@ -62,12 +69,13 @@ def _mapping(node: Node | None, name: str, faults: list[Fault]) -> Node | None:
     return node
 
 
-def _fields(node: Node | None, name: str, faults: list[Fault]) -> tuple[Field, ...]:
+def _object(node: Node | None, name: str, faults: list[Fault]) -> Field:
     try:
-        return read_fields(node) if node and _mapping(node, name, faults) else ()
+        if node and _mapping(node, name, faults):
+            return read_object(node)
     except FaultySchemaError as error:
         faults += error.faults
-        return ()
+    return Field("", "object")
 
 
 def _mode(node: Node | None, faults: list[Fault]) -> Mode | None:

@@ -13,6 +13,7 @@ from memlint.schema.writers.yaml_text import yaml_value
 from memlint.validation.messages import BOUNDS, KIND_WORDS
 
 _KINDS = KIND_WORDS | {"any": "anything"}
+_SAID = {*BOUNDS, "description"}
 _ON_DELETE = {"cascade": "Deleting it deletes the link.", "nullify": "Deleting it clears this end."}
 _HOW = {
     True: "A memory is a Markdown file. Its fields are YAML frontmatter, between two `---` lines.",
@@ -28,6 +29,8 @@ def write(schema: Schema, losses: Losses) -> str:
     how = _HOW[schema.language != "picoschema"]
     blocks.append(how if schema.universal else f"{how} Its `type` names one of the kinds below.")
     for entity in schema.entities:
+        blocks += [*_entity(entity, schema, losses), *_sample(entity, schema)]
+    for entity in schema.definitions:
         blocks += _entity(entity, schema, losses)
     if schema.relations:
         blocks += [
@@ -55,6 +58,9 @@ def _entity(entity: Entity, schema: Schema, losses: Losses) -> Iterator[str]:
         yield "No other field is allowed."
     losses.settings(entity)
     losses.keywords(entity.name, (key for key, value in entity.keywords.items() if value is not False))
+
+
+def _sample(entity: Entity, schema: Schema) -> Iterator[str]:
     sample = sample_memory(entity, schema)
     fence = "`" * max(3, _longest_backticks(sample) + 1)
     yield "Start from this, with your own values:"
@@ -64,7 +70,7 @@ def _entity(entity: Entity, schema: Schema, losses: Losses) -> Iterator[str]:
 def _rows(name: str, field: Field, place: str, losses: Losses) -> Iterator[str]:
     cells = (name, _value(field), "yes" if field.needed else "no", markdown_text(field.description or ""))
     yield "| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |"
-    losses.keywords(place, (key for key in field.list_keywords | field.keywords if key not in BOUNDS))
+    losses.keywords(place, (key for key in field.list_keywords | field.keywords if key not in _SAID))
     for member in field.fields:
         inner = f"{place}.{member.name}"
         yield from _rows(f"{name} › {_code(member.name)}", member, inner, losses)
@@ -73,6 +79,8 @@ def _rows(name: str, field: Field, place: str, losses: Losses) -> Iterator[str]:
 def _value(field: Field) -> str:
     if field.enum:
         wanted = listing([_literal(member) for member in field.enum], "or", most=len(field.enum))
+    elif field.target and field.kind == "object":
+        wanted = f"a mapping with the fields of {_code(field.target)}"
     elif field.target:
         wanted = "a link to " + (
             "any note" if field.target == ANY_NOTE else f"a note of type {_code(field.target)}"
@@ -89,6 +97,8 @@ def _value(field: Field) -> str:
             for key, value in keywords.items()
             if key in BOUNDS and value is not False
         )
+    if "description" in field.keywords:
+        parts.append(f"each is: {markdown_text(str(field.keywords['description']))}")
     if field.default is not None:
         parts.append(f"default {_literal(field.default)}")
     return "; ".join(parts)

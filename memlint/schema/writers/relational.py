@@ -9,9 +9,10 @@ from memlint.schema.writers.naming import Names
 from memlint.schema.xmd.names import pascal_case
 
 
-def relational(schema: Schema, losses: Losses) -> Schema:
-    """References and nested objects become relations. A field that is a list, or of any type, stays one."""
-    return _Flattener(schema, losses).flattened()
+def relational(schema: Schema, losses: Losses, *, lists_too: bool = False) -> Schema:
+    """References and nested objects become relations, and with `lists_too` so do lists of values."""
+    schema = replace(schema, entities=(*schema.entities, *schema.definitions), definitions=())
+    return _Flattener(schema, losses, lists_too).flattened()
 
 
 def scalar(field: Field, place: str, losses: Losses) -> Field:
@@ -33,8 +34,9 @@ def scalar(field: Field, place: str, losses: Losses) -> Field:
 
 
 class _Flattener:
-    def __init__(self, schema: Schema, losses: Losses) -> None:
+    def __init__(self, schema: Schema, losses: Losses, lists_too: bool) -> None:
         self._schema = schema
+        self._lists_too = lists_too
         self._losses = losses
         self._declared = {fold(entity.name): entity.name for entity in schema.entities}
         self._names = Names(fold, [*self._declared, *(relation.name for relation in schema.relations)])
@@ -55,12 +57,13 @@ class _Flattener:
             losses.field_keywords(place, field)
             if field.frontmatter:
                 losses.add("a frontmatter field becomes a field like any other", place)
-            if field.kind in ("reference", "object"):
+            several = field.many or field.kind == "any"
+            if field.kind in ("reference", "object") or (several and self._lists_too):
                 self._relate(entity, field, place)
             elif kept.setdefault(field.name, field) is not field:
                 losses.add("the second field of one name is left out", place)
         if not kept.keys() >= set(entity.primary_key):
-            losses.add("a primary key that holds a reference or an object is left out", entity.name)
+            losses.add("a primary key that holds more than single values is left out", entity.name)
             entity = replace(entity, primary_key=())
         if not kept:
             losses.add("an object with no field of its own is given `name`", entity.name)
@@ -71,8 +74,16 @@ class _Flattener:
             target = self._declared.get(fold(field.target)) or self._stub(field.target)
         else:
             target = self._names.claim(entity.name + pascal_case(field.name))
-            self._added.append(self._entity(Entity(target, field.fields, field.description)))
-            self._losses.add("a nested object becomes an object and a relation", place)
+            added = Entity(target, field.fields, field.description)
+            if field.kind != "object":
+                value = scalar(
+                    Field("value", field.kind, required=True, enum=field.enum), place, self._losses
+                )
+                added = replace(added, fields=(value,), primary_key=("value",))
+            self._added.append(self._entity(added))
+        if field.kind != "reference":
+            what = "a nested object" if field.kind == "object" else "a list"
+            self._losses.add(f"{what} becomes an object and a relation", place)
         if field.required or field.default is not None:
             self._losses.add("a relation cannot be required or have a default", place)
         name = self._names.claim(

@@ -16,15 +16,17 @@ def sample_memory(entity: Entity, schema: Schema) -> str:
     body = []
     for field in wanted or entity.fields[:1]:
         if stands_in_frontmatter(field, schema):
-            frontmatter.setdefault(field.name, _value(field))
+            frontmatter.setdefault(field.name, _value(field, schema))
         elif field.target:
             body.append(f"- {field.name} [[{field.target}]]\n")
         else:
-            body.append(f"- [{field.name}] {_one(field)}\n")
+            body.append(f"- [{field.name}] {_one(field, schema)}\n")
     if schema.written:
         # What a condition requires shows only in validation.
         absent = {found.path for found in Validator(schema.written).violations(frontmatter)}
-        frontmatter |= {field.name: _value(field) for field in entity.fields if (field.name,) in absent}
+        frontmatter |= {
+            field.name: _value(field, schema) for field in entity.fields if (field.name,) in absent
+        }
     return f"---\n{yaml_text(frontmatter)}---\n" + "".join(body)
 
 
@@ -32,20 +34,22 @@ def stands_in_frontmatter(field: Field, schema: Schema) -> bool:
     return schema.language != "picoschema" or field.always_in_frontmatter
 
 
-def _value(field: Field) -> Any:
+def _value(field: Field, schema: Schema, depth: int = 0) -> Any:
     if field.default is not None:
         return field.default
     if not field.many:
-        return _one(field)
-    return [_one(field)] * min(max(int(field.list_keywords.get("minItems", 1)), 1), 10)
+        return _one(field, schema, depth)
+    return [_one(field, schema, depth)] * min(max(int(field.list_keywords.get("minItems", 1)), 1), 10)
 
 
-def _one(field: Field) -> Any:
+def _one(field: Field, schema: Schema, depth: int = 0) -> Any:
+    # Definitions may require each other without end.
+    field = schema.expanded(field) if depth < 3 else field
     keywords = field.keywords
     if given := field.enum or keywords.get("examples"):
         return given[0]
     if field.kind == "object":
-        return {member.name: _value(member) for member in field.fields if member.required}
+        return {member.name: _value(member, schema, depth + 1) for member in field.fields if member.required}
     if field.kind in ("integer", "number"):
         return min(max(1, ceil(keywords.get("minimum", 1))), floor(keywords.get("maximum", 1e18)))
     return True if field.kind == "boolean" else _FORMATS.get(keywords.get("format", ""), "text")

@@ -11,6 +11,7 @@ from memlint.parse.names import fold
 from memlint.parse.quoting import listing, quoted
 from memlint.schema.model import Schema
 from memlint.schema.writers.losses import Losses
+from memlint.schema.writers.relational import relational
 
 # The module in `writers`, and its function.
 TARGETS = {
@@ -30,8 +31,13 @@ class Compiled(Struct, frozen=True):
     losses: list[str]
 
 
-def compile_schema(schema: Schema, target: str, entity: str | None = None) -> Compiled:
+def compile_schema(
+    schema: Schema, target: str, entity: str | None = None, *, keep_lists: bool = False
+) -> Compiled:
+    """XMD has no lists. With `keep_lists` each becomes an object and a relation there, and not one text."""
     losses = Losses()
+    if keep_lists and target == "xmd":
+        schema = relational(schema, losses, lists_too=True)
     if entity is not None:
         schema = _only(schema, entity, target, losses)
     module, function = TARGETS[target]
@@ -40,14 +46,17 @@ def compile_schema(schema: Schema, target: str, entity: str | None = None) -> Co
 
 
 def _only(schema: Schema, name: str, target: str, losses: Losses) -> Schema:
-    entities = {fold(entity.name): entity for entity in schema.entities} | {
-        one.name: one for one in schema.entities
-    }
+    declared = (*schema.entities, *schema.definitions) if target != "json-schema" else schema.entities
+    entities = {fold(one.name): one for one in declared} | {one.name: one for one in declared}
     entity = entities.get(name) or entities.get(fold(name))
     if entity is None:
-        names = [entity.name for entity in schema.entities]
+        names = [one.name for one in declared]
         hint = did_you_mean(name, names) or f"it has {listing([quoted(name) for name in names]) or 'none'}"
         raise MemlintError(f"the schema has no entity {quoted(name)}; {hint}")
+    if entity in schema.definitions:
+        schema = replace(schema, written=None, definitions=())
+    elif target == "picoschema":
+        schema = replace(schema, definitions=())
     kept = []
     for relation in schema.relations:
         ends = [role.entity == entity.name for role in relation.roles]
