@@ -1,6 +1,7 @@
 """Which memories the index leads an agent to."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterable
 from functools import cached_property
 from itertools import chain
@@ -31,6 +32,15 @@ class Indexing:
         own = [found for found in targets if found.store is self._resolver.store]
         ambiguous = {one.path: one for found in own for one in found.candidates}
         return {found.document.path: found.document for found in own if found.document} | ambiguous
+
+    def lost(self, index: Document) -> list[Document]:
+        """The documents that the index links only past the line where it stops loading."""
+        if index.index is None or index.index.cut is None:
+            return []
+        loaded = bisect_left(index.links, index.index.cut[0], key=lambda link: link.start)
+        targets = self.targets[index.path]
+        seen = self.linked(targets[:loaded])
+        return [one for path, one in self.linked(targets[loaded:]).items() if path not in seen]
 
     @cached_property
     def unindexed(self) -> list[Document]:

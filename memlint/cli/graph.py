@@ -14,8 +14,8 @@ from memlint.queries.graph import memory_graph
 @click.command("graph")
 @paths_argument
 @format_option("mermaid", "dot", "json", "graphml")
-@click.option("--focus", metavar="REF", help="Only this memory, and what it rests on.")
-@click.option("--dependents", is_flag=True, help="With --focus: what rests on it instead.")
+@click.option("--focus", metavar="REF", help="Only this memory, and what it depends on.")
+@click.option("--dependents", is_flag=True, help="With --focus: what depends on it instead.")
 @click.option(
     "--depth", type=click.IntRange(min=0), metavar="N", help="With --focus: go at most this many steps."
 )

@@ -17,7 +17,7 @@ from memlint.system.git import DEEPEN
 def command(paths: tuple[str, ...], output: str, options: StoreOptions) -> None:
     """Write one HTML page on the state of the memory.
 
-    It shows health, freshness, findings, near-duplicates and the dependency graph, and works offline.
+    It lists what to fix by rule and by owner, with near-duplicates and the graph, and works offline.
 
     \b
     Example:
@@ -33,4 +33,6 @@ def command(paths: tuple[str, ...], output: str, options: StoreOptions) -> None:
         note(f"note: this clone is shallow, so ages and drift may be missing: {DEEPEN}")
     if output != "-":
         memories = counted(len(health.memories), "memory", "memories")
+        if len(health.memories) < health.total:
+            memories = f"{len(health.memories):,} of {health.total:,} memories"
         note(f"Wrote {output}: {memories}, {counted(len(health.findings), 'finding')}")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import islice
 from typing import TYPE_CHECKING
 
@@ -65,68 +65,72 @@ def memory_graph(
     depth: int | None = None,
     dependents: bool = False,
 ) -> Graph:
-    """With `focus`: what those memories rest on or, with `dependents`, what rests on them."""
-    builder = _Builder(workspace)
-    # What rests on the part asked about may lie outside it.
-    sources = (
-        [(view, one) for view in workspace.views for one in view.memories] if focus else workspace.memories()
-    )
-    for view, memory in sources:
-        builder.add(view, memory)
-    graph = _of_kinds(Graph(list(builder.nodes.values()), list(builder.edges)), kinds)
+    """The memories asked about, or what `focus` leads to, or with `dependents` what leads to it."""
     if focus is None:
-        return graph
-    starts = {builder.node(view, memory) for view, memory in find(workspace, focus)}
+        return _of_kinds(_Builder(workspace).build(workspace.memories()), kinds)
+    # What depends on the part asked about may lie outside it.
+    graph = _of_kinds(whole_graph(workspace), kinds)
+    starts = {shown(view.store.path_of(memory)) for view, memory in find(workspace, focus)}
     if not starts:
         raise MemlintError(no_match(workspace, focus))
     return _around(graph, starts, depth, dependents)
 
 
+def whole_graph(workspace: Workspace) -> Graph:
+    """The graph of the stores, even where only a part of one was asked about."""
+    return _Builder(workspace).build((view, memory) for view in workspace.views for memory in view.memories)
+
+
 class _Builder:
     def __init__(self, workspace: Workspace) -> None:
-        self.nodes: dict[str, GraphNode] = {}
-        self.edges: dict[GraphEdge, None] = {}
+        self._nodes: dict[str, GraphNode] = {}
+        self._edges: dict[GraphEdge, None] = {}
         self._ids: dict[int, str] = {}
         self._views = {view.store.path: view for view in workspace.all_views}
-        # By document and kind of edge: which knot it is in.
-        self._knots = {
-            (id(view.by_path[member]), kind): knot
+        # By document and kind of edge: which cycle it is in.
+        self._cycles = {
+            (id(view.by_path[member]), kind): cycle
             for view in workspace.all_views
-            for kind, knots in (
+            for kind, cycles in (
                 (DEPENDS_ON, view.dependencies.cycles),
                 (SUPERSEDES, view.dependencies.succession_cycles),
             )
-            for knot in knots
-            for member in knot.members
+            for cycle in cycles
+            for member in cycle.members
         }
 
-    def add(self, view: StoreView, memory: Document) -> None:
-        source = self.node(view, memory)
-        for kind, target, document in self._targets(view, memory):
-            knot = self._knots.get((id(memory), kind))
-            cyclic = knot is not None and knot is self._knots.get((id(document), kind))
-            self.edges[GraphEdge(source, target, kind, cyclic)] = None
+    def build(self, sources: Iterable[tuple[StoreView, Document]]) -> Graph:
+        for view, memory in sources:
+            self._add(view, memory)
+        return Graph(list(self._nodes.values()), list(self._edges))
 
-    def node(self, view: StoreView, memory: Document) -> str:
+    def _add(self, view: StoreView, memory: Document) -> None:
+        source = self._node(view, memory)
+        for kind, target, document in self._targets(view, memory):
+            cycle = self._cycles.get((id(memory), kind))
+            cyclic = cycle is not None and cycle is self._cycles.get((id(document), kind))
+            self._edges[GraphEdge(source, target, kind, cyclic)] = None
+
+    def _node(self, view: StoreView, memory: Document) -> str:
         if id(memory) not in self._ids:
             path = self._ids[id(memory)] = shown(view.store.path_of(memory))
-            cyclic = (id(memory), DEPENDS_ON) in self._knots or (id(memory), SUPERSEDES) in self._knots
+            cyclic = (id(memory), DEPENDS_ON) in self._cycles or (id(memory), SUPERSEDES) in self._cycles
             status = view.freshness(memory, True).status()
-            self.nodes[path] = GraphNode(path, memory.label, memory.type, status, cyclic=cyclic)
+            self._nodes[path] = GraphNode(path, memory.label, memory.type, status, cyclic=cyclic)
         return self._ids[id(memory)]
 
     def _missing(self, view: StoreView, name: str) -> str:
         node = GraphNode(f"missing:{shown(view.store.path)}/{name}", name, None, "unknown", missing=True)
-        return self.nodes.setdefault(node.id, node).id
+        return self._nodes.setdefault(node.id, node).id
 
     def _targets(self, view: StoreView, memory: Document) -> Iterator[tuple[str, str, Document | None]]:
         for name in memory.depends_on:
             target = view.resolver.dependency(name.text)
-            yield DEPENDS_ON, self.node(view, target) if target else self._missing(view, name.text), target
+            yield DEPENDS_ON, self._node(view, target) if target else self._missing(view, name.text), target
         for name in memory.supersedes:
-            # That a superseded memory is gone is as it should be.
+            # A superseded memory is meant to be gone, so it is not missing.
             if target := view.resolver.dependency(name.text):
-                yield SUPERSEDES, self.node(view, target), target
+                yield SUPERSEDES, self._node(view, target), target
         for link in memory.links:
             found = view.resolve(memory, link)
             if found.dangles:
@@ -137,7 +141,7 @@ class _Builder:
                 and target.role == "memory"
                 and target is not memory
             ):
-                yield link.kind, self.node(self._views[found.store.path], target), None
+                yield link.kind, self._node(self._views[found.store.path], target), None
 
 
 def _of_kinds(graph: Graph, kinds: Collection[str]) -> Graph:
@@ -156,7 +160,8 @@ def _around(graph: Graph, starts: set[str], depth: int | None, backwards: bool) 
     import networkx
 
     pairs = ((edge.target, edge.source) if backwards else (edge.source, edge.target) for edge in graph.edges)
-    directed: networkx.DiGraph[str] = networkx.DiGraph(pairs)
+    directed: networkx.DiGraph[str] = networkx.DiGraph()
+    directed.add_edges_from(pairs)
     directed.add_nodes_from(starts)
     layers = islice(networkx.bfs_layers(directed, list(starts)), None if depth is None else depth + 1)
     kept = {node for layer in layers for node in layer}

@@ -4,6 +4,7 @@ from datetime import date
 
 from msgspec import Struct
 
+from memlint.analysis.drift import Drift
 from memlint.analysis.similarity import Match, near_duplicates, phrase_hashes
 from memlint.analysis.view import StoreView
 from memlint.api import lint
@@ -12,20 +13,25 @@ from memlint.model.finding import SEVERITIES, Finding, Result
 from memlint.parse.fences import find_fences
 from memlint.parse.names import fold
 from memlint.parse.secrets import mask
-from memlint.queries.graph import DEPENDS_ON, Graph, memory_graph
-from memlint.queries.stale import StaleRow, stale_rows
+from memlint.queries.graph import DEPENDS_ON, SUPERSEDES, Graph, whole_graph
+from memlint.queries.stale import stale_rows
 from memlint.system.paths import shown
 from memlint.system.pool import in_parallel
 from memlint.workspace.workspace import Workspace
 
 Edge = tuple[int, int]
+# Worst first.
+CONDITIONS = ("error", "stale", "drifted", "warning", "healthy")
 
 
 class Memory(Struct, gc=False):
     name: str
+    # For a missing one, its id in the graph.
     path: str
-    # A `Status`, or `missing`.
+    # A `Status`.
     status: str
+    # The worst of `CONDITIONS` that is true of it, or `missing`, or `unchecked` if it was not asked about.
+    condition: str = "unchecked"
     description: str = ""
     type: str = ""
     owner: str = ""
@@ -33,10 +39,12 @@ class Memory(Struct, gc=False):
     basis: str | None = None
     age: int | None = None
     overdue: int | None = None
-    # The paths that it cites, and that have changed since.
-    drift: list[str] = []
-    # The worst that can be said of it: `error`, `stale`, `warning` or `healthy`.
-    condition: str = "healthy"
+    # In characters. Only a near-duplicate is measured.
+    size: int | None = None
+    drift: list[Drift] = []
+
+    def worsen(self, condition: str) -> None:
+        self.condition = min(self.condition, condition, key=CONDITIONS.index)
 
 
 class IndexLoad(Struct, frozen=True):
@@ -45,6 +53,21 @@ class IndexLoad(Struct, frozen=True):
     max_lines: int
     size: int
     max_size: int
+    # The name of each file that is listed only past the limit, with its position if it is a memory.
+    lost: list[tuple[str, int | None]]
+
+    @property
+    def fullness(self) -> float:
+        """Above 1, it is over a limit."""
+        return max(self.lines / self.max_lines, self.size / self.max_size)
+
+
+class Edges(Struct, frozen=True):
+    dependencies: list[Edge] = []
+    # Every other edge.
+    links: list[Edge] = []
+    # By kind, the edges that are part of a cycle.
+    cyclic: dict[str, list[Edge]] = {}
 
 
 class Health(Struct, frozen=True):
@@ -52,14 +75,15 @@ class Health(Struct, frozen=True):
 
     today: date
     result: Result
-    # Those asked about, with what most needs verifying first.
+    # Those asked about: the worst condition first, and within one what most needs verifying.
     memories: list[Memory]
-    # What they lead to that is missing, or was not asked about.
+    # The rest of their stores, and what they lead to that is missing or elsewhere.
     others: list[Memory]
+    # How many memories their stores have.
+    total: int
     # Worst first, each with its memory, if it is about one.
     findings: list[tuple[Finding, int | None]]
-    dependencies: list[Edge]
-    links: list[Edge]
+    edges: Edges
     # Closest first.
     duplicates: list[Match]
     indexes: list[IndexLoad]
@@ -67,21 +91,41 @@ class Health(Struct, frozen=True):
 
 def memory_health(workspace: Workspace) -> Health:
     result = lint(workspace)
-    sources = {shown(view.store.path_of(memory)): (view, memory) for view, memory in workspace.memories()}
+    sources = {
+        shown(view.store.path_of(one)): (view, one) for view in workspace.views for one in view.memories
+    }
     spellings = _Spellings()
-    memories = [_memory(row, *sources[row.path], spellings) for row in stale_rows(workspace, everything=True)]
-    positions = {memory.path: position for position, memory in enumerate(memories)}
-    others, dependencies, links = _relations(memory_graph(workspace), positions)
+    known = {path: _memory(path, *source, spellings) for path, source in sources.items()}
+    memories = _checked(workspace, result, known)
+    graph = whole_graph(workspace)
+    for node in graph.nodes:
+        if node.id not in known:
+            known[node.id] = Memory(
+                node.name, node.id, node.status, "missing" if node.missing else "unchecked"
+            )
+    others = [memory for memory in known.values() if memory.condition not in CONDITIONS]
+    everything = memories + others
+    positions = {memory.path: position for position, memory in enumerate(everything)}
+    # A finding's path has its secrets masked.
+    masked = {mask(memory.path): position for position, memory in enumerate(memories)}
+    findings = sorted(result.findings, key=lambda finding: SEVERITIES.index(finding.severity))
+
+    files = {
+        positions[path]: view.store.path_of(one) for path, (view, one) in sources.items() if one.substantial
+    }
+    duplicates = [one for one in _duplicates(workspace, files) if min(one.earlier, one.later) < len(memories)]
+    for position in {position for one in duplicates for position in (one.earlier, one.later)}:
+        everything[position].size = len(workspace.text(files[position]).replace("\r\n", "\n"))
     return Health(
         workspace.today,
         result,
         memories,
         others,
-        _attributed(result, memories),
-        dependencies,
-        links,
-        _duplicates(workspace, {positions[path]: source for path, source in sources.items()}),
-        _indexes(workspace),
+        len(sources),
+        [(finding, masked.get(finding.path)) for finding in findings],
+        _edges(graph, positions),
+        duplicates,
+        _indexes(workspace, positions),
     )
 
 
@@ -99,63 +143,57 @@ class _Spellings:
         return self._known[key]
 
 
-def _memory(row: StaleRow, view: StoreView, document: Document, spellings: _Spellings) -> Memory:
+def _memory(path: str, view: StoreView, document: Document, spellings: _Spellings) -> Memory:
+    freshness = view.freshness(document, True)
     return Memory(
-        document.title.text if document.title else row.name,
-        row.path,
-        row.status,
-        document.description,
-        spellings.of(view, "type", row.type) if row.type else "",
-        spellings.of(view, "owner", row.owner) if row.owner else "",
-        list(dict.fromkeys(spellings.of(view, "domain", domain.text) for domain in document.domains)),
-        row.basis,
-        row.age_days,
-        row.overdue_days or None,
-        [drift.path for drift in row.drift],
-        "stale" if row.status == "stale" else "healthy",
+        document.title.text if document.title else document.label,
+        path,
+        freshness.status(),
+        description=document.description,
+        type=spellings.of(view, "type", document.type) if document.type else "",
+        owner=spellings.of(view, "owner", document.owner.text) if document.owner else "",
+        domains=list(dict.fromkeys(spellings.of(view, "domain", domain.text) for domain in document.domains)),
+        basis=freshness.basis,
+        age=freshness.age,
+        overdue=freshness.overdue or None,
     )
 
 
-def _attributed(result: Result, memories: list[Memory]) -> list[tuple[Finding, int | None]]:
-    """Each finding with its memory, whose condition it may worsen."""
-    positions = {mask(memory.path): position for position, memory in enumerate(memories)}
-    findings = sorted(result.findings, key=lambda finding: SEVERITIES.index(finding.severity))
-    attributed = [(finding, positions.get(finding.path)) for finding in findings]
-    for finding, position in attributed:
-        if position is not None and finding.severity != "info":
-            memory = memories[position]
-            if finding.severity == "error" or memory.condition == "healthy":
-                memory.condition = finding.severity
-    return attributed
+def _checked(workspace: Workspace, result: Result, known: dict[str, Memory]) -> list[Memory]:
+    """The memories that were asked about, each given its drift and its condition."""
+    memories = []
+    for row in stale_rows(workspace, everything=True):
+        memory = known[row.path]
+        memory.drift = row.drift
+        memory.condition = "stale" if row.status == "stale" else "drifted" if row.drift else "healthy"
+        memories.append(memory)
+    by_path = {mask(memory.path): memory for memory in memories}
+    for finding in result.findings:
+        if finding.severity != "info" and finding.path in by_path:
+            by_path[finding.path].worsen(finding.severity)
+    return sorted(memories, key=lambda memory: CONDITIONS.index(memory.condition))
 
 
-def _relations(graph: Graph, positions: dict[str, int]) -> tuple[list[Memory], list[Edge], list[Edge]]:
-    """The nodes that have no position yet, the dependencies, and every other edge."""
-    beyond = [node for node in graph.nodes if node.id not in positions]
-    positions = positions | {node.id: position for position, node in enumerate(beyond, len(positions))}
-    dependencies: list[Edge] = []
-    links: list[Edge] = []
+def _edges(graph: Graph, positions: dict[str, int]) -> Edges:
+    edges = Edges(cyclic={DEPENDS_ON: [], SUPERSEDES: []})
     for edge in graph.edges:
+        pair = positions[edge.source], positions[edge.target]
         # A note says the same with a `depends_on` relation.
-        edges = dependencies if edge.kind in (DEPENDS_ON, "depends_on") else links
-        edges.append((positions[edge.source], positions[edge.target]))
-    others = [
-        Memory(node.name, "", "missing") if node.missing else Memory(node.name, node.id, node.status)
-        for node in beyond
-    ]
-    return others, dependencies, links
+        (edges.dependencies if edge.kind in (DEPENDS_ON, "depends_on") else edges.links).append(pair)
+        if edge.cyclic:
+            edges.cyclic[edge.kind].append(pair)
+    return edges
 
 
-def _duplicates(workspace: Workspace, sources: dict[int, tuple[StoreView, Document]]) -> list[Match]:
-    paths = {at: view.store.path_of(memory) for at, (view, memory) in sources.items() if memory.substantial}
-    positions = list(paths)
+def _duplicates(workspace: Workspace, files: dict[int, str]) -> list[Match]:
+    positions = list(files)
 
     def hashed(chunk: list[str]) -> list[bytes]:
         return [phrase_hashes(_body(workspace.text(path))) for path in chunk]
 
     matches = [
         Match(positions[match.earlier], positions[match.later], match.similarity)
-        for match in near_duplicates(in_parallel(hashed, list(paths.values()), bytes))
+        for match in near_duplicates(in_parallel(hashed, list(files.values()), bytes))
     ]
     return sorted(matches, key=lambda match: -match.similarity)
 
@@ -165,11 +203,13 @@ def _body(text: str) -> str:
     return text[fences.body_start :] if fences and fences.closed else text
 
 
-def _indexes(workspace: Workspace) -> list[IndexLoad]:
-    """The fullest first."""
+def _indexes(workspace: Workspace, positions: dict[str, int]) -> list[IndexLoad]:
+    """Each store's index against its limits, the fullest first."""
     loads = []
     for view in workspace.views:
         if view.index and (index := view.index.index):
-            limits, path = view.store.config.index, shown(view.store.path_of(view.index))
-            loads.append(IndexLoad(path, index.lines, limits.max_lines, index.size, limits.max_size))
-    return sorted(loads, key=lambda load: -max(load.lines / load.max_lines, load.size / load.max_size))
+            limits, path_of = view.store.config.index, view.store.path_of
+            lost = [(one.label, positions.get(shown(path_of(one)))) for one in view.indexing.lost(view.index)]
+            path = shown(path_of(view.index))
+            loads.append(IndexLoad(path, index.lines, limits.max_lines, index.size, limits.max_size, lost))
+    return sorted(loads, key=lambda load: -load.fullness)

@@ -3,7 +3,7 @@ import re
 from datetime import date
 
 from memlint.api import load
-from memlint.output.report.summaries import ages, breakdowns, tiles
+from memlint.output.report.summaries import ages, breakdowns, rule_counts, tiles
 from memlint.queries.health import memory_health
 
 from kit import TODAY, card, index, memory, page
@@ -75,7 +75,7 @@ def test_ages_fall_into_their_columns(repo):
 def test_the_index_is_shown_against_the_configured_limit(repo):
     limit = {"memlint.toml": "[index]\nmax-lines = 2\n"}
     repo.write(memory("a"), index("# Index", "", "- [A](reference_a.md)"), limit)
-    assert "<b>3</b> of 2, over the limit" in report(repo)
+    assert "<b>3</b> of 2: <b>1 over</b>" in report(repo)
 
 
 def test_near_duplicates_compare_bodies_that_are_long_enough(repo):
@@ -88,28 +88,48 @@ def test_near_duplicates_compare_bodies_that_are_long_enough(repo):
     assert match.similarity > 0.95
 
 
-def test_part_of_a_store_keeps_what_it_rests_on(repo):
-    repo.write(memory("a", "depends-on: [b, gone]", body="[[c]]"), memory("b", STALE), memory("c", FRESH))
+def test_every_entry_past_the_limit_is_listed(repo):
+    names = [f"m{number}" for number in range(30)]
+    entries = (f"- [{name}](reference_{name}.md)" for name in [*names, "m0"])
+    repo.write(*map(memory, names), index(*entries), {"memlint.toml": "[index]\nmax-lines = 2\n"})
+    assert re.findall(r'memory=memory/reference_\w+.md">(\w+)<', report(repo)) == names[2:]
+
+
+def test_findings_are_counted_by_rule_with_their_fixes(repo):
+    repo.write(memory("a", FRESH, "depends-on: [gone]", body="[[x]]"), memory("b", FRESH), index("# Index"))
+    counts = [(one.rule, one.findings, one.safe) for one in rule_counts(health().result.findings)]
+    assert counts == [("missing-dependency", 1, 0), ("unindexed", 2, 2), ("unresolved-wikilink", 1, 0)]
+    assert "<code>memlint check --fix</code> settles 2 of 4" in report(repo)
+
+
+def test_part_of_a_store_keeps_its_dependents_and_near_duplicates(repo):
+    repo.write(
+        memory("a", "depends-on: [b, gone]", body=PROSE),
+        memory("b", STALE),
+        memory("c", FRESH, "depends-on: [a]", body=f"{PROSE} more"),
+    )
     found = health("memory/reference_a.md")
     assert [one.name for one in found.memories] == ["a"]
-    assert [(one.name, one.status) for one in found.others] == [
-        ("b", "stale"),
-        ("gone", "missing"),
-        ("c", "fresh"),
-    ]
-    assert (found.dependencies, found.links) == ([(0, 1), (0, 2)], [(0, 3)])
+    others = [(one.name, one.condition) for one in found.others]
+    assert others == [("b", "unchecked"), ("c", "unchecked"), ("gone", "missing")]
+    assert found.edges.dependencies == [(0, 1), (0, 3), (2, 0)]
+    assert [(match.earlier, match.later) for match in found.duplicates] == [(0, 2)]
+    assert "It checks 1 of 3 memories" in report(repo, "memory/reference_a.md")
+    assert "This report is partial" not in report(repo)
 
 
-def test_drift_is_listed(repo):
+def test_a_drifted_memory_is_not_healthy(repo):
     repo.write(memory("a", "last-verified: 2026-05-25", body="`src/feed.py`"), {"src/feed.py": "1"})
-    repo.commit("2026-05-20").write({"src/feed.py": "2"}).commit("2026-05-30")
-    assert data(report(repo))["memories"][0]["drift"] == ["src/feed.py"]
+    repo.commit("2026-05-20")
+    (repo.root / "src/feed.py").unlink()
+    (found,) = data(report(repo.commit("2026-05-30")))["memories"]
+    assert (found["condition"], [one["path"] for one in found["drift"]]) == ("drifted", ["src/feed.py"])
 
 
 def test_cards_and_notes_have_reports(repo):
     repo.write(card("a"), page("basic-memory/b.md", "title: B", body="- depends_on [[C]]"))
     found = data(report(repo))
-    assert (found["total"], len(found["dependencies"])) == (2, 1)
+    assert (found["checked"], len(found["edges"]["dependencies"])) == (2, 1)
 
 
 def test_text_is_never_markup(repo):

@@ -5,30 +5,59 @@ from base64 import b64encode
 from hashlib import sha256
 from importlib.resources import files
 from typing import Any
+from urllib.parse import urlencode
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 from msgspec import to_builtins
 
 from memlint.model.version import VERSION
-from memlint.output.report.summaries import ages, breakdowns, tiles
+from memlint.output.report.summaries import ages, breakdowns, rule_counts, tiles
 from memlint.output.terminal import UNSAFE
 from memlint.parse.quoting import counted
+from memlint.parse.secrets import mask
 from memlint.queries.health import Health
 from memlint.rules import RULES
 
 # Each uses only those before it.
-_SCRIPTS = ("elements.js", "table.js", "layout.js", "drawing.js", "explorer.js", "page.js")
+_SCRIPTS = (
+    "elements",
+    "state",
+    "data",
+    "parts",
+    "table",
+    "lists",
+    "layout",
+    "drawing",
+    "graph",
+    "memory",
+    "page",
+)
+# What the page calls each condition and status.
+_LABELS = {
+    "error": "Has errors",
+    "stale": "Stale",
+    "drifted": "Drifted",
+    "warning": "Has warnings",
+    "healthy": "Healthy",
+    "due": "Due soon",
+    "fresh": "Fresh",
+    "never": "Never goes stale",
+    "unknown": "Freshness unknown",
+    "missing": "Missing",
+    "unchecked": "Not checked",
+}
 
 
 def render(health: Health) -> str:
-    style, script = _asset("page.css"), "\n".join(map(_asset, _SCRIPTS))
+    style, script = _asset("page.css"), "\n".join(_asset(f"{name}.js") for name in _SCRIPTS)
     stores = health.result.stores
     page = _environment().get_template("page.html")
     html = page.render(
         health=health,
         title=stores[0].path if len(stores) == 1 else counted(len(stores), "store"),
         tiles=tiles(health),
+        rules=rule_counts(health.result.findings),
         breakdowns=breakdowns(health.memories),
         ages=ages(health.memories),
         data=_data(health),
@@ -37,7 +66,16 @@ def render(health: Health) -> str:
         script=Markup(script),
         policy=_policy(style, script),
     )
-    return re.sub(f"[{UNSAFE}]", "�", html)
+    return _visible(html)
+
+
+def _visible(text: str) -> str:
+    return re.sub(f"[{UNSAFE}]", "�", text)
+
+
+def _address(state: dict[str, str]) -> str:
+    """A link to a state of the page. Its values are cleaned first, as the page's data will be."""
+    return "#" + urlencode({key: mask(_visible(value)) for key, value in state.items()}, safe="/")
 
 
 def _environment() -> Environment:
@@ -50,6 +88,8 @@ def _environment() -> Environment:
         keep_trailing_newline=True,
     )
     environment.filters["number"] = "{:,}".format
+    environment.filters["address"] = _address
+    environment.globals["labels"] = _LABELS
     environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
     return environment
 
@@ -68,16 +108,17 @@ def _policy(style: str, script: str) -> str:
 
 
 def _data(health: Health) -> dict[str, Any]:
-    shown = ("severity", "rule", "path", "line", "message", "help")
+    shown = ("severity", "rule", "path", "line", "message", "help", "fix", "related")
     return {
         "memories": to_builtins(health.memories + health.others),
-        "total": len(health.memories),
+        "checked": len(health.memories),
         "findings": [
-            {"memory": memory, **{field: getattr(finding, field) for field in shown}}
+            {"memory": memory, **{field: to_builtins(getattr(finding, field)) for field in shown}}
             for finding, memory in health.findings
         ],
         "rules": {finding.rule: RULES[finding.rule].summary for finding, _ in health.findings},
-        "dependencies": health.dependencies,
-        "links": health.links,
+        "edges": to_builtins(health.edges),
+        "lost": [memory for index in health.indexes for _, memory in index.lost],
+        "labels": _LABELS,
         "duplicates": to_builtins(health.duplicates),
     }

@@ -1,9 +1,11 @@
-// Turns a layout into buttons, with arrows in an SVG behind them.
+// Turns a layout into links, with arrows in an SVG behind them.
 
-const BOX = { height: 36, minWidth: 130, maxWidth: 240 };
-const GAP = { across: 44, down: 10 };
+const BOX = { height: 36, minWidth: 118, maxWidth: 240 };
+const GAP = { across: 40, down: 10 };
+// A later one lies on top.
+const ARROW_TONES = ["plain", "lit", "cyclic"];
 
-function draw(canvas, { boxes, arrows, notes }, { button, isLit }) {
+function draw(canvas, { boxes, arrows, notes }, { link, toneOf }) {
   const cells = [...boxes, ...notes];
   const [left, columns] = extent(cells.map((cell) => cell.column));
   const [top, rows] = extent(cells.map((cell) => cell.row));
@@ -15,20 +17,20 @@ function draw(canvas, { boxes, arrows, notes }, { button, isLit }) {
   const frame = (box) => ({ left: x(box), right: x(box) + width, middle: y(box) + BOX.height / 2 });
   const placed = (node, cell) => resized(node, { left: x(cell), top: y(cell), width, height: BOX.height });
 
-  // Lit arrows come last, so that they lie on top.
+  const rank = (arrow) => ARROW_TONES.indexOf(toneOf(arrow));
   const paths = arrows
-    .toSorted((one, other) => isLit(one) - isLit(other))
+    .toSorted((one, other) => rank(one) - rank(other))
     .map((arrow) =>
       shape("path", {
         d: route(frame(arrow.from), frame(arrow.to)),
-        class: isLit(arrow) ? "lit" : "",
-        "marker-end": isLit(arrow) ? "url(#lit-arrow)" : "url(#arrow)",
+        class: toneOf(arrow),
+        "marker-end": `url(#${toneOf(arrow)}-arrow)`,
       }),
     );
   const inReadingOrder = boxes.toSorted((one, other) => one.column - other.column || one.row - other.row);
   canvas.replaceChildren(
-    shape("svg", { "aria-hidden": true }, arrowhead("arrow"), arrowhead("lit-arrow"), ...paths),
-    ...inReadingOrder.map((box) => placed(button(box.memory), box)),
+    shape("svg", { "aria-hidden": true }, ARROW_TONES.map(arrowhead), paths),
+    ...inReadingOrder.map((box) => placed(link(box.memory), box)),
     ...notes.map((note) => placed(aside(note.text), note)),
   );
   resized(canvas, {
@@ -43,16 +45,21 @@ function route(from, to) {
   const [start, end] = leftward ? [from.left, to.right] : [from.right, to.left];
   const bend = leftward ? -GAP.across : GAP.across;
   const curve = (x, y, nextY) => `C${x + bend * 0.5},${y} ${x + bend * 0.35},${nextY} ${x + bend * 0.85},${nextY}`;
-  if (from.left === to.left) return `M${start},${from.middle - 6} c18,-6 18,18 0,12`;
+  if (from.left === to.left) {
+    if (from.middle === to.middle) return `M${start},${from.middle - 6} c18,-6 18,18 0,12`;
+    const edge = (Math.sign(to.middle - from.middle) * BOX.height) / 2;
+    return `M${(from.left + from.right) / 2},${from.middle + edge} V${to.middle - edge}`;
+  }
   if (end - start === bend) return `M${start},${from.middle} ${curve(start, from.middle, to.middle)} H${end}`;
   const lane = to.middle + ((from.middle < to.middle ? -1 : 1) * (BOX.height + GAP.down)) / 2;
   const [first, last] = [curve(start, from.middle, lane), curve(end - bend, lane, to.middle)];
   return `M${start},${from.middle} ${first} H${end - bend} ${last} H${end}`;
 }
 
-function arrowhead(id) {
+function arrowhead(tone) {
   const size = { markerWidth: 7, markerHeight: 7, markerUnits: "userSpaceOnUse" };
-  return shape("marker", { id, ...size, refX: 7, refY: 3.5, orient: "auto" }, shape("path", { d: "M0,0 7,3.5 0,7z" }));
+  const head = shape("path", { class: tone, d: "M0,0 7,3.5 0,7z" });
+  return shape("marker", { id: `${tone}-arrow`, ...size, refX: 7, refY: 3.5, orient: "auto" }, head);
 }
 
 function extent(values) {

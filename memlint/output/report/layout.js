@@ -1,9 +1,10 @@
-// Where the graph's boxes go. A layout is {boxes, arrows, notes} on a grid, with what is rested on to the left.
-// A graph is {down, up}: for each memory, those that it rests on and those that rest on it.
+// Where the graph's boxes go. A layout is {boxes, arrows, notes} on a grid, with dependencies to the left.
+// A graph is {down, up}: for each memory, those that it depends on and those that depend on it.
 
 const WHOLE_GRAPH_ARROWS = 40;
 const COLUMN_LIMIT = 9;
 const STEPS_EACH_WAY = 2;
+const LOOP_LIMIT = 24;
 
 /** Each memory that `start` leads to, and in how many steps, nearest first. */
 function reach(start, neighbours) {
@@ -14,7 +15,7 @@ function reach(start, neighbours) {
   return steps;
 }
 
-/** Every memory that has an arrow, one connected group under another. Null if it would be a tangle. */
+/** Every memory that has an arrow, one connected group under another. Null if it has too many arrows to read. */
 function wholeLayout(graph) {
   if (graph.down.flat().length > WHOLE_GRAPH_ARROWS) return null;
   const joined = (memory) => [...graph.down[memory], ...graph.up[memory]];
@@ -31,7 +32,7 @@ function wholeLayout(graph) {
       memories.sort((one, other) => wanted(one) - wanted(other));
       let row = top - 1;
       memories.forEach((memory, at) => {
-        // Level with what it rests on, as far as that leaves room for the rest of the column.
+        // Level with what it depends on, as far as that leaves room for the rest of the column.
         row = Math.min(Math.max(row + 1, Math.floor(wanted(memory))), top + height - (memories.length - at));
         boxes.set(memory, { memory, column, row });
       });
@@ -90,6 +91,20 @@ function addSide(layout, centre, neighbours, direction) {
     layout.boxes.push(...outer);
     inner = outer;
   }
+}
+
+/** A loop, down one column and up the other. Of a very long one, its first steps and its last. */
+function loopLayout(loop) {
+  const omitted = loop.length > LOOP_LIMIT ? loop.length - LOOP_LIMIT : 0;
+  const half = Math.ceil((loop.length - omitted) / 2);
+  const boxes = loop.toSpliced(half, omitted).map((memory, at) => {
+    const [column, step] = at < half ? [0, at] : [1, 2 * half - 1 - at];
+    return { memory, column, row: step * 1.5 };
+  });
+  const arrows = boxes.map((from, at) => ({ from, to: boxes[(at + 1) % boxes.length] }));
+  if (!omitted) return { boxes, arrows, notes: [] };
+  const note = { text: `then ${number(omitted)} more`, column: 0, row: half * 1.5 - 0.5 };
+  return { boxes, arrows: arrows.toSpliced(half - 1, 1), notes: [note] };
 }
 
 function mean(values) {

@@ -1,4 +1,4 @@
-"""The figures at the top of the report, and the counts behind its charts."""
+"""The figures of the report's overview, and the counts behind its charts."""
 
 from bisect import bisect_left
 from collections import Counter
@@ -8,10 +8,10 @@ from itertools import pairwise
 from msgspec import Struct
 
 from memlint.analysis.freshness import DUE_WITHIN
+from memlint.model.finding import SEVERITIES, Finding, Severity
 from memlint.parse.quoting import counted
-from memlint.queries.health import Health, Memory
+from memlint.queries.health import CONDITIONS, Health, Memory
 
-_CONDITIONS = ("error", "stale", "warning", "healthy")
 _STATUSES = ("stale", "due", "fresh", "never", "unknown")
 # The last day of each column of the freshness chart.
 _AGES = (7, 14, 30, 60, 90, 180, 365)
@@ -26,9 +26,18 @@ class Tile(Struct, frozen=True):
     label: str
     figure: str
     note: str
-    # The section that it leads to, and its colour.
-    section: str
     tone: str
+    # The state of the page that lists just what it counts.
+    state: dict[str, str]
+
+
+class RuleCount(Struct, frozen=True):
+    rule: str
+    severity: Severity
+    findings: int
+    # How many have a fix of each kind.
+    safe: int
+    unsafe: int
 
 
 class Group(Struct, frozen=True):
@@ -40,6 +49,10 @@ class Group(Struct, frozen=True):
     @property
     def total(self) -> int:
         return sum(self.counts.values())
+
+    @property
+    def to_fix(self) -> int:
+        return self.total - self.counts["healthy"]
 
     def segments(self, whole: int) -> Iterator[tuple[str, float, float]]:
         """Each colour, where it starts and how long it is, in percent of `whole`."""
@@ -58,35 +71,46 @@ def tiles(health: Health) -> list[Tile]:
     # Rounded down, so that 100% means all.
     share = f"{100 * healthy // total}%" if total else "–"
     out_of = f"{healthy:,} of {counted(total, 'memory', 'memories')}"
+    due = f"{statuses['due']:,} more within {DUE_WITHIN} days"
 
-    def tile(label: str, count: int, note: str, section: str, tone: str) -> Tile:
-        return Tile(label, f"{count:,}", note, section, tone if count else "plain")
+    def tile(label: str, count: int, note: str, tone: str, **state: str) -> Tile:
+        return Tile(label, f"{count:,}", note, tone if count else "plain", state)
 
-    def severity(label: str, tone: str) -> Tile:
-        paths = [finding.path for finding, _ in health.findings if finding.severity == tone]
+    def severity(label: str, level: str) -> Tile:
+        paths = [finding.path for finding, _ in health.findings if finding.severity == level]
         note = f"in {counted(len(set(paths)), 'file')}" if paths else "none found"
-        return tile(label, len(paths), note, "findings", tone)
+        return tile(label, len(paths), note, level, view="findings", severity=level)
 
     return [
-        Tile("Healthy", share, out_of, "health", "healthy"),
+        Tile("Healthy", share, out_of, "healthy", {"view": "memories", "show": "healthy"}),
         severity("Errors", "error"),
         severity("Warnings", "warning"),
-        tile("Stale", statuses["stale"], f"{statuses['due']:,} more in {DUE_WITHIN} days", "stale", "stale"),
-        tile("Drifted", drifted, "cited code has changed", "stale", "info"),
-        tile("Near-duplicates", len(health.duplicates), "much like another", "duplicates", "info"),
+        tile("Stale", statuses["stale"], due, "stale", view="memories", show="stale"),
+        tile("Drifted", drifted, "cite code that changed", "drifted", view="memories", show="drifted"),
+        tile("Near-duplicates", len(health.duplicates), "pairs of similar text", "info", view="duplicates"),
     ]
 
 
+def rule_counts(findings: Iterable[Finding]) -> list[RuleCount]:
+    """The findings of each rule: errors first, and within a severity the commonest."""
+    groups: dict[tuple[str, Severity], list[Finding]] = {}
+    for finding in findings:
+        groups.setdefault((finding.rule, finding.severity), []).append(finding)
+    counts = []
+    for (rule, severity), group in groups.items():
+        fixes = Counter(one.fix for one in group)
+        counts.append(RuleCount(rule, severity, len(group), fixes["safe"], fixes["unsafe"]))
+    return sorted(counts, key=lambda one: (SEVERITIES.index(one.severity), -one.findings, one.rule))
+
+
 def breakdowns(memories: list[Memory]) -> dict[str, list[Group]]:
-    """By owner, domain and type, where those are in use. The group with the most to mend comes first."""
+    """By owner, domain and type, where those are in use. The group with the most to fix comes first."""
     found = {}
     for facet, values_of in _FACETS.items():
         counts = Counter((value, memory.condition) for memory in memories for value in values_of(memory))
-        groups = [_group(value, _CONDITIONS, counts) for value in sorted({value for value, _ in counts})]
+        groups = [_group(value, CONDITIONS, counts) for value in sorted({value for value, _ in counts})]
         if facet == "type" or any(group.value for group in groups):
-            found[facet] = sorted(
-                groups, key=lambda group: (group.counts["healthy"] - group.total, -group.total)
-            )
+            found[facet] = sorted(groups, key=lambda group: (-group.to_fix, -group.total))
     return found
 
 

@@ -1,93 +1,147 @@
-const PAGE_SIZE = 10;
+const PAGE_SIZE = 25;
 const collator = new Intl.Collator("en", { numeric: true });
 
 /**
- * A table that filters, sorts and pages. Only one page of rows is ever in the document.
+ * A list that filters, sorts and pages as the state says. Only one page of rows is ever in the document.
  *
- * A column is {title, key(row), cell(row), style}, and a menu is {label, choices: [[name, test(row)]]}.
+ * A column is {id, title, key(row), cell(row), style}, and is left out while no row has a key in it.
+ * A menu is {key, title, valuesOf(row), names}. `names` gives the order of its values, and what to call them.
  */
 class Table {
-  constructor(id, { rows, columns, menus = [], text, empty }) {
-    Object.assign(this, { rows, columns, text, empty });
-    this.section = document.getElementById(id);
-    this.search = this.section.querySelector("input");
-    this.search.addEventListener("input", () => this.refresh());
-    this.tests = menus.map((menu) => this.addMenu(menu));
-    this.section.querySelector("thead").append(element("tr", {}, ...columns.map((column) => this.header(column))));
-    this.section.querySelector(".previous").addEventListener("click", () => this.turnTo(this.page - 1));
-    this.section.querySelector(".next").addEventListener("click", () => this.turnTo(this.page + 1));
-    this.section.querySelector(".controls").hidden = rows.length === 0;
-    this.limitTo(null);
+  constructor({ title, noun, rows, columns, menus, text, empty, about = () => [] }) {
+    Object.assign(this, { noun, rows, columns, text, empty, about });
+    this.menus = menus.map((menu) => this.withSelect(menu)).filter(({ values }) => values.length);
+    this.search = element("input", {
+      type: "search",
+      placeholder: "Search",
+      "aria-label": `Search ${title.toLowerCase()}`,
+      autocomplete: "off",
+      input: () => this.change({ q: this.search.value || undefined }),
+    });
+    // A button that became `disabled` or hidden would drop the keyboard's focus, so these never do.
+    const button = (name, label, click) => element("button", { type: "button", class: name, click }, label);
+    const keys = ["q", ...SCOPE, ...menus.map(({ key }) => key)];
+    this.clear = button("clear", "Show all", () => this.change(Object.fromEntries(keys.map((key) => [key]))));
+    this.previous = button("previous", "Previous", () => this.turnTo(this.page - 1));
+    this.next = button("next", "Next", () => this.turnTo(this.page + 1));
+    this.headers = columns.map(({ id, title, style = "" }) => {
+      const sort = () => this.change({ sort: state.sort === id ? `-${id}` : id });
+      return element("th", { scope: "col", class: style }, button(`by-${id}`, title, sort));
+    });
+    this.status = element("span", { class: "muted", role: "status" });
+    this.intro = element("p", { class: "about" });
+    this.body = element("tbody");
+    const head = element("thead", {}, element("tr", {}, this.headers));
+    this.table = element("table", { "aria-label": title }, head, this.body);
+    this.pager = element("div", { class: "pager" }, element("span", { class: "muted" }), this.previous, this.next);
+    const controls = [this.search, ...this.menus.map(({ select }) => select), this.clear];
+    this.root = element(
+      "section",
+      { class: "card" },
+      element("div", { class: "heading" }, element("h2", {}, title), this.status),
+      rows.length && element("div", { class: "controls" }, controls),
+      this.intro,
+      element("div", { class: "scroller" }, this.table),
+      this.pager,
+    );
   }
 
-  addMenu({ label, choices }) {
-    const options = choices.map(([name]) => element("option", {}, name));
-    const select = element("select", { "aria-label": label, change: () => this.refresh() }, ...options);
-    this.search.before(select);
-    return (row) => choices[select.selectedIndex][1](row);
+  /** A menu offers the values that rows have, and the one in the address. With nothing to choose it has none. */
+  withSelect(menu) {
+    const { key, title, valuesOf, names } = menu;
+    const present = new Set(this.rows.flatMap(valuesOf));
+    const ordered = names ? [...names.keys()].filter((one) => present.has(one)) : [...present].sort(collator.compare);
+    const values = [...new Set([...(present.size > 1 ? ordered : []), ...[state[key] ?? []].flat()])];
+    const change = () => this.change({ [key]: values[select.selectedIndex - 1] });
+    const options = [element("option", {}, `Any ${title}`), ...values.map(() => element("option"))];
+    const select = element("select", { name: key, "aria-label": title, autocomplete: "off", change }, options);
+    return { ...menu, values, select };
   }
 
-  header(column) {
-    const button = element("button", { type: "button", click: () => this.sortBy(column, cell) }, column.title);
-    const cell = element("th", { scope: "col", class: column.style ?? "" }, button);
-    return cell;
+  change(values) {
+    changeState({ page: undefined, ...values });
+    this.update();
   }
 
-  sortBy({ key }, header) {
-    const sign = header.ariaSort === "ascending" ? -1 : 1;
-    for (const other of header.parentNode.children) other.ariaSort = null;
-    header.ariaSort = sign === 1 ? "ascending" : "descending";
-    this.rows = this.rows.toSorted((one, other) => {
-      const [first, second] = [key(one), key(other)];
+  turnTo(page) {
+    if (page < 1 || page > this.pages) return;
+    this.change({ page: page > 1 ? page : undefined });
+    scrollTo(0, 0);
+  }
+
+  update() {
+    const { matching, counts } = this.filter();
+    this.menus.forEach((menu, at) => this.updateMenu(menu, counts[at]));
+    if (this.search.value !== (state.q ?? "")) this.search.value = state.q ?? "";
+    const isFiltered = Boolean(state.q) || this.menus.some(({ key }) => state[key] !== undefined);
+    this.clear.ariaDisabled = !isFiltered;
+
+    const all = counted(this.rows.length, ...this.noun);
+    this.status.textContent = isFiltered ? `${number(matching.length)} of ${all}` : all;
+    const nothing = this.rows.length ? `No ${this.noun[0]} matches${state.q ? ` “${state.q}”` : ""}.` : this.empty;
+    this.intro.replaceChildren(...(matching.length ? this.about() : [nothing]));
+    this.showPage(this.sorted(matching));
+  }
+
+  /** The rows that pass, and for each menu how many each of its values would give. */
+  filter() {
+    const words = (state.q ?? "").toLowerCase().split(/\s+/).filter(Boolean);
+    const counts = this.menus.map(() => new Map());
+    const matching = this.rows.filter((row) => {
+      const text = words.length ? this.text(row).join(" ").toLowerCase() : "";
+      if (!words.every((word) => text.includes(word))) return false;
+      const failed = this.menus.filter(({ key, valuesOf }) => !passes(valuesOf(row), state[key]));
+      this.menus.forEach((menu, at) => {
+        if (failed.some((other) => other !== menu)) return;
+        for (const value of menu.valuesOf(row)) counts[at].set(value, (counts[at].get(value) ?? 0) + 1);
+      });
+      return failed.length === 0;
+    });
+    return { matching, counts };
+  }
+
+  updateMenu({ key, title, names, values, select }, counts) {
+    [...select.options].slice(1).forEach((option, at) => {
+      const name = names?.get(values[at]) ?? (shortened(values[at], 40) || `No ${title}`);
+      option.textContent = `${name} (${number(counts.get(values[at]) ?? 0)})`;
+    });
+    select.selectedIndex = values.indexOf(state[key]) + 1;
+    select.classList.toggle("set", select.selectedIndex > 0);
+  }
+
+  sorted(rows) {
+    const sign = state.sort?.startsWith("-") ? -1 : 1;
+    const column = this.columns.find(({ id }) => id === state.sort?.replace("-", ""));
+    this.headers.forEach((header, at) => {
+      header.ariaSort = this.columns[at] !== column ? null : sign === 1 ? "ascending" : "descending";
+    });
+    if (!column) return rows;
+    return rows.toSorted((one, other) => {
+      const [first, second] = [column.key(one), column.key(other)];
       // A row without a value goes last either way.
       if (first === null || second === null) return (first === null) - (second === null);
       return sign * (typeof first === "number" ? first - second : collator.compare(first, second));
     });
-    this.refresh();
   }
 
-  limitTo(scope) {
-    this.scope = scope;
-    this.refresh();
-  }
-
-  refresh() {
-    const words = this.search.value.toLowerCase().split(/\s+/).filter(Boolean);
-    const tests = [...this.tests];
-    if (this.scope) tests.push(this.scope);
-    if (words.length) {
-      tests.push((row) => {
-        const text = this.text(row).join(" ").toLowerCase();
-        return words.every((word) => text.includes(word));
-      });
-    }
-    this.isFiltered = Boolean(this.scope || words.length || this.section.querySelector("option + :checked"));
-    this.matching = this.rows.filter((row) => tests.every((test) => test(row)));
-    this.turnTo(0);
-  }
-
-  turnTo(page) {
-    const total = this.matching.length;
-    const last = Math.max(Math.ceil(total / PAGE_SIZE) - 1, 0);
-    this.page = Math.min(Math.max(page, 0), last);
-    const start = this.page * PAGE_SIZE;
-    const rows = this.matching.slice(start, start + PAGE_SIZE);
-    this.section.querySelector("tbody").replaceChildren(...rows.map((row) => this.line(row)));
-    this.section.querySelector(".scroller").hidden = total === 0;
-
-    const range = `${number(start + 1)}–${number(start + rows.length)} of ${number(total)}`;
-    const nothing = this.isFiltered ? "Nothing matches." : this.empty;
-    this.section.querySelector("[role=status]").textContent = total ? range : nothing;
-    for (const [name, end] of [[".previous", 0], [".next", last]]) {
-      // A button that is `disabled` would drop the keyboard's focus.
-      Object.assign(this.section.querySelector(name), { hidden: last === 0, ariaDisabled: this.page === end });
-    }
-  }
-
-  line(row) {
-    const cells = this.columns.map(({ title, key, cell = key, style = "" }) =>
-      element("td", { class: style, "data-title": title }, ...[cell(row)].flat()),
-    );
-    return element("tr", {}, ...cells);
+  showPage(rows) {
+    this.pages = Math.max(Math.ceil(rows.length / PAGE_SIZE), 1);
+    this.page = Math.min(Math.max(parseInt(state.page) || 1, 1), this.pages);
+    const start = (this.page - 1) * PAGE_SIZE;
+    const shown = rows.slice(start, start + PAGE_SIZE);
+    const columns = this.columns.filter(({ key }) => rows.some((row) => key(row) !== null));
+    this.headers.forEach((header, at) => (header.hidden = !columns.includes(this.columns[at])));
+    const line = (row) =>
+      columns.map(({ title, key, cell = key, style = "" }) =>
+        element("td", { class: style, "data-title": title }, key(row) !== null && cell(row)),
+      );
+    this.body.replaceChildren(...shown.map((row) => element("tr", {}, line(row))));
+    this.table.hidden = rows.length === 0;
+    this.pager.hidden = this.pages === 1;
+    this.pager.firstChild.textContent = `${number(start + 1)}–${number(start + shown.length)} of ${number(rows.length)}`;
+    this.previous.ariaDisabled = this.page === 1;
+    this.next.ariaDisabled = this.page === this.pages;
   }
 }
+
+const passes = (values, wanted) => wanted === undefined || values.includes(wanted);
