@@ -215,8 +215,8 @@ def test_a_near_duplicate_shows_both_with_age_and_size(report):
     sizes = [len(report.repo.read(f"memory/reference_{name}.md")) for name in ("middle", "top")]
     assert report.texts(".pair .link") == ["middle", "top"]
     assert report.texts(".pair .facts") == [
-        f"61 days old by last-verified · {sizes[0]} characters · used by 1 memory",
-        f"2 days old by last-verified · {sizes[1]} characters",
+        f"last verified 61 days ago · {sizes[0]} characters · used by 1 memory",
+        f"last verified 2 days ago · {sizes[1]} characters",
     ]
 
 

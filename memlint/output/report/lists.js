@@ -81,7 +81,11 @@ function findingsView() {
 }
 
 function memoriesView() {
-  const problems = (row) => [...new Set(row.findings.filter((one) => one.severity !== "info").map((one) => one.rule))];
+  const problems = ({ findings, status }) => {
+    const rules = findings.filter((one) => one.severity !== "info").map((one) => one.rule);
+    // An age from git can make a memory stale with no finding.
+    return [...new Set(status === "stale" ? [...rules, "stale"] : rules)];
+  };
   const evidence = ({ drift }) => [
     ...drift.slice(0, 3).map((one) => aside(driftText(one))),
     aside(drift.length > 3 && `and ${number(drift.length - 3)} more`),

@@ -14,10 +14,10 @@ function memoryView() {
   return { root, update: () => graph.update(), resize: () => graph.draw() };
 }
 
-/** Where to begin: the memory that most depend on, and a stale one before any other. */
+/** Where to begin: a memory that many depend on, and rather a stale one. */
 function mostConnected() {
   const { up, down } = data.edges.dependencies.length ? graphs.dependencies : graphs.links;
-  const weight = ({ id, status }) => up[id].length * (status === "stale" ? 100 : 2) + down[id].length;
+  const weight = ({ id, status }) => (2 * up[id].length + down[id].length) * (status === "stale" ? 3 : 1);
   return checked.reduce((best, memory) => (weight(memory) > weight(best) ? memory : best), checked[0]);
 }
 

@@ -2,7 +2,8 @@
 
 const LIST_LIMIT = 8;
 const FIX_COMMANDS = { safe: "--fix", unsafe: "--fix --unsafe-fixes" };
-const AGE_SOURCES = { git: "its last commit", mtime: "its file's date" };
+// Any other basis of an age is a field, such as `last-verified`, whose name says it well enough.
+const AGE_VERBS = { git: "changed", mtime: "saved" };
 
 function memoryLink(memory, label = shortened(memory.name, 90), values = {}) {
   const href = addressOf("memory", { memory: memory.path, ...values });
@@ -44,7 +45,8 @@ function findingText({ message, help, related, fix }) {
 const driftText = ({ path, change }) => `\`${path}\` was ${change}`;
 
 function ageText({ age, basis }) {
-  return age === null ? "age unknown" : `${counted(age, "day")} old by ${AGE_SOURCES[basis] ?? basis}`;
+  if (age === null) return "age unknown";
+  return `${AGE_VERBS[basis] ?? basis.replace(/[-_]/g, " ")} ${age ? `${counted(age, "day")} ago` : "today"}`;
 }
 
 const likeness = (pair) => `${Math.floor(pair.similarity * 100)}%`;

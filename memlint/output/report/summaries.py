@@ -71,7 +71,7 @@ def tiles(health: Health) -> list[Tile]:
     # Rounded down, so that 100% means all.
     share = f"{100 * healthy // total}%" if total else "–"
     out_of = f"{healthy:,} of {counted(total, 'memory', 'memories')}"
-    due = f"{statuses['due']:,} more within {DUE_WITHIN} days"
+    due = f"{statuses['due']:,} due within {DUE_WITHIN} days"
 
     def tile(label: str, count: int, note: str, tone: str, **state: str) -> Tile:
         return Tile(label, f"{count:,}", note, tone if count else "plain", state)
