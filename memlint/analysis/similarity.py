@@ -1,7 +1,7 @@
 """Texts that are nearly the same, found without comparing all pairs.
 
 A text is the set of its three-word phrases. The few with the lowest hashes are its sketch, and texts
-that share most phrases share most of their sketches. So an index of sketches nominates a few earlier texts
+that share most phrases share most of their sketches. So an index of sketches proposes a few earlier texts
 for each one, and only those are compared in full.
 """
 
@@ -18,8 +18,8 @@ from msgspec import Struct
 THRESHOLD = 0.7
 _SKETCH_SIZE = 18
 # A phrase from a template is in every text. It is remembered for the latest few, which bounds the work.
-_TEXTS_A_PHRASE = 8
-_NOMINEES = 2
+_TEXTS_PER_PHRASE = 8
+_CANDIDATES = 2
 # How far to look for phrases that are no template's. With fewer than a quarter, any of its texts matches.
 _SEARCHED = 4 * _SKETCH_SIZE
 _UNPUNCTUATED = bytes.maketrans(punctuation.encode(), b" " * len(punctuation))
@@ -43,21 +43,21 @@ class _SketchIndex:
     def add(self, position: int, phrases: Sequence[int]) -> set[int]:
         """Take in a text's sorted phrases, and return the earlier texts that may be close to it."""
         sketch = list(phrases[:_SKETCH_SIZE])
-        nominees = self._nominees(sketch)
+        candidates = self._candidates(sketch)
         if not self._common.isdisjoint(sketch):
             # A template's phrases would crowd out those that tell its texts apart.
             rare = list(islice(filterfalse(self._common.__contains__, phrases[:_SEARCHED]), _SKETCH_SIZE))
-            nominees |= self._nominees(rare)
+            candidates |= self._candidates(rare)
             sketch = list({*sketch, *rare})
         for phrase in sketch:
             holders = self._holders.get(phrase, ())
-            if len(holders) == _TEXTS_A_PHRASE:
+            if len(holders) == _TEXTS_PER_PHRASE:
                 self._common.add(phrase)
                 holders = holders[1:]
             self._holders[phrase] = (*holders, position)
-        return nominees
+        return candidates
 
-    def _nominees(self, sketch: list[int]) -> set[int]:
+    def _candidates(self, sketch: list[int]) -> set[int]:
         """The texts that hold the most of a sketch, if that is a quarter of it or more."""
         enough = len(sketch) / 4
         sharing = list(filter(None, map(self._holders.get, sketch)))
@@ -66,7 +66,7 @@ class _SketchIndex:
         votes = Counter(chain.from_iterable(sharing))
         if max(votes.values(), default=0) < enough:
             return set()
-        return {position for position, count in votes.most_common(_NOMINEES) if count >= enough}
+        return {position for position, count in votes.most_common(_CANDIDATES) if count >= enough}
 
 
 def phrase_hashes(text: str) -> bytes:
