@@ -1,4 +1,4 @@
-"""LoadOptions and checking: what the command line and the Python API both call."""
+"""Loading and checking: what the command line, the server and the Python API all call."""
 
 from __future__ import annotations
 
@@ -6,22 +6,26 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from datetime import date
-from typing import TYPE_CHECKING, Literal, get_args
+from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
+from memlint.analysis.suggest import unknown
 from memlint.analysis.tiers import CORE, TIERS, tier_at
 from memlint.analysis.view import StoreView
-from memlint.config.files import find_config, unknown
-from memlint.findings import Selection, judge, locate
-from memlint.findings.run_rules import judge_file, judge_xmd_files
-from memlint.findings.selection import Identity, Report
+from memlint.dialects import DIALECTS, FOLDER_DIALECTS
+from memlint.discovery.markers import declares_store
+from memlint.findings.locate import locate
+from memlint.findings.ratchet import Known, identities, without_known
+from memlint.findings.run_rules import check_selection, rules_of, run_rules
+from memlint.findings.selection import Selection
 from memlint.model.document import Document
 from memlint.model.errors import MemlintError
-from memlint.model.finding import Fault, Result, StoreSummary
-from memlint.model.settings import DialectName
-from memlint.system.git import git_root
-from memlint.system.paths import absolute, parent, shown, working_folder
-from memlint.workspace.loader import LoadOptions
+from memlint.model.finding import Result, StoreSummary
+from memlint.system.paths import shown, within
+from memlint.workspace.at_commit import at_commit, compared_with_head
 from memlint.workspace.opening import open_workspace
+from memlint.workspace.options import LoadOptions
 from memlint.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -32,44 +36,33 @@ StrPath = str | os.PathLike[str]
 
 def load(
     *paths: StrPath,
-    dialect: DialectName | None = None,
+    dialect: str | None = None,
     config: StrPath | None = None,
     today: date | None = None,
     cache: bool = True,
     tracked: bool = False,
+    home: bool = False,
     progress: Progress | None = None,
     may_spawn: bool = False,
-    allow_empty: bool = False,
 ) -> Workspace:
-    """Read the stores that `paths` lead to; with no path, those found from the working folder.
+    """Take a snapshot of the stores that `paths` lead to; with no path, those found from the working folder.
 
     `progress` is called with the number of files read and the number to read. `may_spawn` allows worker
     processes where they start by importing the main module, as on macOS and Windows: the script must then
     guard its work with `if __name__ == "__main__"`. Raises `MemlintError` if there is nothing to check.
     """
-    if dialect is not None and dialect not in get_args(DialectName):
-        raise MemlintError(unknown("dialect", dialect, get_args(DialectName)))
-    options = LoadOptions(dialect, cache, progress, may_spawn)
-    config_path = None if config is None else os.fspath(config)
-    workspace = open_workspace(paths, options, today or date.today(), config=config_path, tracked=tracked)
-    if not (allow_empty or workspace.xmd_files or any(map(workspace.documents, workspace.views))):
-        places = ", ".join(map(shown, workspace.targets))
-        skipped = "what git does not track" if tracked else "templates, dot-folders and what is excluded"
-        raise MemlintError(f"there is no memory to check at {places}: a store skips {skipped}")
-    if tracked:
-        from memlint.workspace.at_commit import compare_with_head
-
-        compare_with_head(workspace)
-    return workspace
+    options = _options(dialect, config, today, cache, tracked, home)
+    return load_with(paths, replace(options, keep_texts=True, progress=progress, may_spawn=may_spawn))
 
 
 def check(
     *paths: StrPath,
-    dialect: DialectName | None = None,
+    dialect: str | None = None,
     config: StrPath | None = None,
     today: date | None = None,
     cache: bool = True,
     tracked: bool = False,
+    home: bool = False,
     select: Iterable[str] = (),
     ignore: Iterable[str] = (),
     since: str | None = None,
@@ -77,63 +70,89 @@ def check(
 ) -> Result:
     """Lint, as `memlint check` does. It writes nothing but the cache."""
     selection = Selection.of(select, ignore)
-    workspace = load(*paths, dialect=dialect, config=config, today=today, cache=cache, tracked=tracked)
-    return lint(workspace, selection, known_findings(workspace, selection, since, baseline))
+    workspace = load_with(paths, _options(dialect, config, today, cache, tracked, home))
+    workspace, known = known_findings(workspace, selection, since, baseline)
+    return lint(workspace, selection, known)
 
 
-def lint(
-    workspace: Workspace, selection: Selection | None = None, known: Counter[Identity] | None = None
-) -> Result:
-    """Lint what is already loaded, leaving out the `known` findings."""
+def load_with(paths: Sequence[StrPath], options: LoadOptions, *, allow_empty: bool = False) -> Workspace:
+    workspace = open_workspace(paths, options)
+    if not (allow_empty or any(_is_worth_checking(workspace, view) for view in workspace.checked_views)):
+        places = ", ".join(map(shown, workspace.targets))
+        skipped = (
+            "what git does not track" if options.tracked else "templates, dot-folders and what is excluded"
+        )
+        raise MemlintError(f"there is no memory to check at {places}: a store skips {skipped}")
+    return compared_with_head(workspace) if options.tracked else workspace
+
+
+def lint(workspace: Workspace, selection: Selection | None = None, known: Known | None = None) -> Result:
+    """Lint a snapshot, leaving out the `known` findings: by default, the configured baseline's."""
     selection = selection or Selection()
-    kinds = [*(store.dialect for store in workspace.stores), *["xmd"] * bool(workspace.xmd_files)]
-    if selection.select and not any(selection.levels(kind, workspace.config).defaults for kind in kinds):
-        raise MemlintError(f"none of the selected rules applies to {kinds[0]} files, so nothing was checked")
-    if selection.select == {"version-not-bumped"} and not workspace.has_past:
-        raise MemlintError("`version-not-bumped` needs --since or --tracked, so nothing was checked")
-    reports = new = reports_on(workspace, selection)
+    check_selection(workspace, selection)
+    if known is None:
+        known = known_findings(workspace, selection)[1]
+    faults = new = run_rules(workspace, selection)
     if known:
-        from memlint.findings.baseline import without_known
-
-        new = without_known(reports, known)
-    stores = [_summary(view, workspace.documents(view)) for view in workspace.views]
-    xmd_files = [shown(path) for path in workspace.xmd_files]
-    return Result(stores, locate(new, workspace.text), xmd_files, len(reports) - len(new))
-
-
-def reports_on(workspace: Workspace, selection: Selection) -> Sequence[Report]:
-    return [*judge(workspace, selection), *judge_xmd_files(workspace, selection)]
+        new = without_known(workspace, faults, known)
+    if edited := workspace.edited_on_disk(one[:2] for one in new):
+        return lint(workspace.with_changes(edited), selection, known)
+    stores, files = [], []
+    for view in workspace.checked_views:
+        scattered, documents = DIALECTS[view.store.dialect].scattered, workspace.documents(view)
+        if scattered and scattered.listed_by_file:
+            files += [shown(view.store.path_of(document)) for document in documents]
+        else:
+            stores.append(_summary(view, documents))
+    rules = {
+        rule: rules_of(workspace, view)[rule].text for view, rule in {(one[0], one[2].rule) for one in new}
+    }
+    notes = list(dict.fromkeys(note for view in workspace.checked_views for note in view.notes))
+    return Result(stores, locate(workspace, new), files, len(faults) - len(new), rules, notes)
 
 
 def known_findings(
-    workspace: Workspace, selection: Selection, since: str | None, baseline: StrPath | None = None
-) -> Counter[Identity]:
-    """The findings that the commit `since` or the baseline has."""
-    known: Counter[Identity] = Counter()
-    if baseline is not None:
+    workspace: Workspace, selection: Selection, since: str | None = None, baseline: StrPath | None = None
+) -> tuple[Workspace, Known]:
+    """Count the findings that the commit `since` or the baseline has.
+
+    The workspace that comes with them knows what its memories were at that commit.
+    """
+    known: Known = Counter()
+    configured = dict.fromkeys(project.config.baseline for project in workspace.projects)
+    for path in filter(None, [baseline] if baseline else configured):
         from memlint.findings.baseline import read_baseline
 
-        known |= read_baseline(os.fspath(baseline))
+        known |= read_baseline(os.fspath(path))
     if since is not None:
-        from memlint.findings.baseline import identities
-        from memlint.workspace.at_commit import at_commit
-
         past = at_commit(workspace, since)
-        reports = reports_on(past.workspace, selection)
-        for report in reports:
-            report.path = past.moved.get(report.path, report.path)
-            report.folder = past.moved.get(report.folder, report.folder)
-        known |= identities(reports)
-    return known
+        known |= identities(past.then, run_rules(past.then, selection), past.moved, past.renamed)
+        workspace = past.now
+    return workspace, known
 
 
-def result_for_file(path: str, text: str, faults: list[Fault], kind: Literal["xmd", "records"]) -> Result:
-    """The faults of a file that belongs to no store. `text` has its secrets masked."""
-    path = absolute(path)
-    repository = git_root(parent(path))
-    levels = Selection().levels(kind, find_config(parent(path), repository).config)
-    reports = judge_file(path, repository or working_folder(), faults, levels)
-    return Result([], locate(reports, lambda _: text), [shown(path)])
+def _options(
+    dialect: str | None, config: StrPath | None, today: date | None, cache: bool, tracked: bool, home: bool
+) -> LoadOptions:
+    if dialect is not None and dialect not in FOLDER_DIALECTS:
+        raise MemlintError(unknown("dialect", dialect, FOLDER_DIALECTS))
+    return LoadOptions(
+        dialect=dialect,
+        config=None if config is None else os.fspath(config),
+        today=today or date.today(),
+        cache=cache,
+        tracked=tracked,
+        home=home or None,
+    )
+
+
+def _is_worth_checking(workspace: Workspace, view: StoreView) -> bool:
+    """A store that is declared and has no memory yet passes. A path that leads to no file does not."""
+    files, store = workspace.record_of[view].files, view.store
+    is_new = not store.documents and declares_store(files.project, store.path)
+    return bool(
+        workspace.documents(view) or (is_new and any(within(store.path, path) for path in workspace.targets))
+    )
 
 
 def _summary(view: StoreView, documents: list[Document]) -> StoreSummary:

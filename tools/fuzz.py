@@ -17,6 +17,7 @@ with atheris.instrument_imports(include=["memlint"]):
     from memlint.config.files import read_cards_config, read_config
     from memlint.dialects import DIALECTS
     from memlint.dialects.dialect import FileSettings
+    from memlint.dialects.reading import Source
     from memlint.model.errors import MemlintError
     from memlint.model.settings import IndexLimits
     from memlint.model.store import SchemaFile
@@ -24,10 +25,11 @@ with atheris.instrument_imports(include=["memlint"]):
     from memlint.parse.links import target_span
     from memlint.parse.memory_url import read_reference
     from memlint.parse.registry import read_registry
+    from memlint.rules.rule_set import RuleSet
     from memlint.schema.readers.load import read_schema
     from memlint.schema.writers.targets import TARGETS, compile_schema
     from memlint.schema.xmd.check import check_xmd
-    from memlint.workspace.check_files import examine
+    from memlint.workspace.check_files import check_sources
 
 EXAMPLES = Path(__file__).resolve().parent.parent / "examples"
 SCRATCH = Path(tempfile.mkdtemp())
@@ -42,7 +44,9 @@ _CONFIG = 'exclude = ["a/**"]\n[rules]\nstale = "off"\n[staleness-days]\nuser = 
 
 def markdown(data, path, dialects):
     for dialect in dialects:
-        (document,) = examine([path], lambda _: data, FileSettings(dialect, index=IndexLimits(5, 200)))
+        (document,) = check_sources(
+            [Source.of(path, data)], FileSettings(dialect, index=IndexLimits(5, 200)), RuleSet()
+        )
         for link in document.links:
             start, end = target_span(data.decode("utf-8-sig"), link)
             assert link.start <= start <= end <= link.end

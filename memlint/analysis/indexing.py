@@ -7,11 +7,12 @@ from functools import cached_property
 from itertools import chain
 
 from memlint.analysis.links import Resolution, Resolver
-from memlint.model.document import Document, Index
+from memlint.model.document import INDEX_NAME, Document, Index
 from memlint.parse.names import nfc
 from memlint.parse.quoting import link_destination, markdown_text
 from memlint.parse.secrets import MASK
 
+FULL = f"another line would take {INDEX_NAME} past its limit"
 _MAX_HOOK = 200
 
 

@@ -10,6 +10,7 @@ from msgspec import Struct
 from memlint.analysis.lookups import Lookups
 from memlint.model.document import Document, Link
 from memlint.model.store import Store
+from memlint.parse.links import is_markdown
 from memlint.parse.names import nfc
 from memlint.system.paths import join, within
 from memlint.system.tree import Tree
@@ -43,19 +44,19 @@ class Resolver:
         # Enclosing and nested stores, nearest first.
         self.neighbours: list[Resolver] = []
         self._tree = tree
-        self._boundary = store.root if in_git else store.path
+        self._boundary = store.root if in_git and within(store.path, store.root) else store.path
         self._named: dict[str, Resolution] = {}
         self._ordered = [getattr(self.lookups, name) for name in store.policy.lookups]
 
     def resolve(self, document: Document, link: Link) -> Resolution:
         target = link.target
         if not link.wiki:
-            return self._file(document.path, target)
+            return self.file(document.path, target)
         found = self._named.get(target) or self.named(target)
         if found.path is not None:
             return found
         if target.startswith(_RELATIVE):
-            return self._file(document.path, target.removesuffix(".md") + ".md")
+            return self.file(document.path, target.removesuffix(".md") + ".md")
         if found.candidates and found.store is self.store:
             beside = self._by_path.get(nfc(posixpath.join(posixpath.dirname(document.path), f"{target}.md")))
             return beside or found
@@ -101,16 +102,22 @@ class Resolver:
                     return resolver._by_path[nfc(found[0].path)]
         return NOWHERE
 
-    def _file(self, source: str, target: str) -> Resolution:
+    def file(self, source: str, target: str) -> Resolution:
+        """Follow a path that is written in the document at `source`."""
         folder = source[: source.rfind("/") + 1]
         if found := self._by_path.get(folder + target):
             return found
         near = posixpath.normpath(posixpath.join(self.store.path, folder, target))
         for path in (near, posixpath.normpath(join(self.store.root, target.lstrip("/")))):
-            if within(path, self.store.root) and self._tree.is_file(path):
+            if (within(path, self.store.root) or within(path, self.store.path)) and (
+                self._tree.is_file(path) or self._is_folder(path)
+            ):
                 return self._on_disk(path)
         checkable = within(near, self._boundary) and not target.startswith(("/", "~", "$"))
         return NOWHERE if checkable else _OUTSIDE
+
+    def _is_folder(self, path: str) -> bool:
+        return not is_markdown(path) and (path == self.store.root or self._tree.is_folder(path))
 
     def _on_disk(self, path: str) -> Resolution:
         for resolver in (self, *self.neighbours):

@@ -38,7 +38,7 @@ class Lookups:
     def path_end(self, target: str) -> list[Document]:
         """In any letter case, as Obsidian has it."""
         end = without_suffix(target).casefold()
-        return self._find("path-end", end, lambda document: _endings(nfc(document.path[:-3]).casefold()))
+        return self._find("path-end", end, lambda document: endings(nfc(document.path[:-3]).casefold()))
 
     def folded(self, target: str) -> list[Document]:
         return self._find(
@@ -62,7 +62,7 @@ class Lookups:
     def permalink_end(self, target: str) -> list[Document]:
         """A project's name may precede the permalink, in the note or in the link."""
         wanted = slug(without_suffix(target).replace("::", "/"))
-        ends = self._find("permalink-end", wanted, lambda document: _endings(slug(document.label)))
+        ends = self._find("permalink-end", wanted, lambda document: endings(slug(document.label)))
         unprefixed = [] if ends else self.name(wanted.partition("/")[2])
         return ends or [document for document in unprefixed if document.label == slug(document.path[:-3])]
 
@@ -115,6 +115,6 @@ def _spellings(document: Document) -> list[str]:
     return [document.stem, document.name.text] if document.name else [document.stem]
 
 
-def _endings(path: str) -> list[str]:
+def endings(path: str) -> list[str]:
     parts = path.split("/")[-8:]
     return [path, *("/".join(parts[at:]) for at in range(len(parts)))]

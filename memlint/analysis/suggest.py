@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterable
 
-from memlint.parse.quoting import quoted
+from memlint.parse.quoting import listing, quoted
 
 # Beyond this many names, a word is compared only with those that start or end most like it. That keeps a
 # store in which every link dangles from taking quadratic time.
@@ -52,3 +52,12 @@ def _around(ordered: list[str], word: str) -> list[str]:
 
 def did_you_mean(word: str, names: Iterable[str]) -> str | None:
     return Suggester(names).hint(word)
+
+
+def unknown(kind: str, word: str, known: Iterable[str]) -> str:
+    """Word a message for a name that is none of `known`, with the nearest that is."""
+    names = list(known)
+    choice = (
+        "`memlint rule` lists them" if kind == "rule" else f"use {listing([quoted(n) for n in names], 'or')}"
+    )
+    return f"unknown {kind} {quoted(word)}: {did_you_mean(word, names) or choice}"

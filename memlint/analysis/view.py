@@ -6,26 +6,75 @@ from memlint.analysis.dependencies import Dependencies
 from memlint.analysis.freshness import Ages, Freshness
 from memlint.analysis.indexing import Indexing
 from memlint.analysis.links import Resolution, Resolver
+from memlint.analysis.lookups import endings
+from memlint.analysis.project_files import ProjectFiles
 from memlint.analysis.suggest import Suggester
 from memlint.model.document import Document, Link
 from memlint.model.store import Store
+from memlint.parse.names import fold
+from memlint.system.pool import Progress
 from memlint.system.repository import Repository
 from memlint.system.tree import Tree
 
 
 class StoreView:
-    def __init__(self, store: Store, today: int, tree: Tree, repository: Repository | None) -> None:
+    def __init__(
+        self,
+        store: Store,
+        today: int,
+        tree: Tree,
+        repository: Repository | None,
+        *,
+        progress: Progress | None = None,
+        uses_cache: bool = False,
+    ) -> None:
         """`today` is an ordinal. `repository` is None outside git."""
         self.store = store
         self.today = today
         self.repository = repository
         self.tree = tree
+        self.files = ProjectFiles(store.root, tree, repository)
+        self.progress = progress
+        self.uses_cache = uses_cache
+        self.notes: dict[str, None] = {}
         self.history = history = repository.history if repository else None
         self.memories = store.memories
         self.resolver = Resolver(store, tree, in_git=history is not None)
         self.resolve = self.resolver.resolve
         self.freshness = Ages(store, today, history).of
         self.dependencies = Dependencies(self.memories, self.resolver)
+
+    def say(self, note: str) -> None:
+        """Tell the user, in one line, of something that could not be looked at."""
+        self.notes[note] = None
+
+    def has_file_named(self, name: str) -> bool:
+        """Whether a file below the store that is no document, such as a template, answers to a wikilink."""
+        return name.casefold() in self._other_names
+
+    @cached_property
+    def _other_names(self) -> set[str]:
+        paths = (other.path.casefold() for other in self.store.others)
+        return {
+            ending for path in paths for form in (path, path.removesuffix(".md")) for ending in endings(form)
+        }
+
+    def is_indexed(self, memory: Document) -> bool:
+        return self.index is not None and memory.path not in self._unindexed
+
+    @cached_property
+    def _unindexed(self) -> set[str]:
+        return {memory.path for memory in self.indexing.unindexed}
+
+    @cached_property
+    def referred_to(self) -> set[str]:
+        """The folded names that a wikilink, `depends-on` or `supersedes` gives."""
+        documents = self.store.documents
+        names = [link.target for one in documents for link in one.links if link.wiki]
+        return {
+            *map(fold, names),
+            *(fold(name.text) for one in documents for name in one.depends_on + one.supersedes),
+        }
 
     @cached_property
     def by_path(self) -> dict[str, Document]:
@@ -48,7 +97,17 @@ class StoreView:
     def stale(self) -> dict[str, Freshness]:
         """By path, the memories that are stale by the dates that vouch for them."""
         freshness = self.freshness
-        return {memory.path: found for memory in self.memories if (found := freshness(memory)).overdue}
+        memories = self.memories
+        if self.store.policy.ages_on_request:
+            configured = set(map(fold, self.store.config.staleness_days))
+            memories = [
+                one
+                for one in memories
+                if "last-verified" in one.dates
+                or one.staleness_days is not None
+                or fold(one.type or "") in configured
+            ]
+        return {memory.path: found for memory in memories if (found := freshness(memory)).overdue}
 
     @cached_property
     def unresolved(self) -> list[tuple[Document, Link, Resolution]]:

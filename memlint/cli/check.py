@@ -5,10 +5,12 @@ import os
 import click
 from msgspec.structs import replace
 
-from memlint.api import known_findings, lint, reports_on
+from memlint.api import known_findings, lint
 from memlint.cli.options import StoreOptions, diff_option, format_option, paths_argument, store_options
 from memlint.cli.streams import emit, in_colour, note
-from memlint.findings import Selection
+from memlint.findings.ratchet import identities
+from memlint.findings.run_rules import check_selection, run_rules
+from memlint.findings.selection import Selection
 from memlint.model.errors import MemlintError
 from memlint.model.finding import SEVERITIES, Severity
 from memlint.output.findings import FORMATS, render
@@ -82,11 +84,12 @@ def command(
         from memlint.cli.writing import editing, run_fixes
 
         with editing(lambda: options.load(paths, tracked=tracked), paths, diff=diff) as session:
-            known = known_findings(session.workspace, selection, since, baseline)
-            workspace, declined = run_fixes(session.workspace, selection, unsafe=unsafe_fixes, diff=diff)
+            workspace, known = known_findings(session.workspace, selection, since, baseline)
+            workspace, declined = run_fixes(workspace, selection, unsafe=unsafe_fixes, diff=diff)
     else:
         workspace = options.load(paths, tracked=tracked)
-        known = known_findings(workspace, selection, since, baseline)
+        if not write_baseline:
+            workspace, known = known_findings(workspace, selection, since, baseline)
     if write_baseline:
         return _write_baseline(workspace, selection, write_baseline)
 
@@ -99,17 +102,20 @@ def command(
     if not diff:
         # What fails the run is always listed.
         emit(render(result, format, verbose=verbose or fail_on == "info", colour=in_colour()))
+    for line in result.notes:
+        note(f"note: {line}")
     return result.fails(fail_on)
 
 
 def _write_baseline(workspace: Workspace, selection: Selection, path: str) -> int:
-    from memlint.findings.baseline import baseline_text, identities, unjudged
+    from memlint.findings.baseline import baseline_text, unchecked
 
-    known = identities(reports_on(workspace, selection))
+    check_selection(workspace, selection)
+    known = identities(workspace, run_rules(workspace, selection))
     is_damaged = False
     try:
         if os.path.isfile(path):
-            known |= unjudged(path, workspace, selection)
+            known |= unchecked(path, workspace, selection)
     except MemlintError:
         is_damaged = os.path.getsize(path) > 0
     emit(baseline_text(known), path)

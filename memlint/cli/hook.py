@@ -2,11 +2,11 @@
 
 import os
 import sys
-from datetime import date
 from typing import Any
 
 import click
 import msgspec
+from msgspec.structs import replace
 
 from memlint.cli.options import StoreOptions, store_options
 from memlint.cli.streams import emit, note
@@ -65,14 +65,10 @@ def claude_code(options: StoreOptions) -> None:
 def _answer(written: str | None, options: StoreOptions, config: str | None) -> dict[str, Any] | None:
     from memlint.output import agent
     from memlint.queries.agent import about_file, since_head
-    from memlint.workspace.loader import LoadOptions
 
-    load, today = (
-        LoadOptions(options.dialect, options.cache, may_spawn=True),
-        options.today or date.today(),
-    )
+    load = replace(options, config=config).for_loading(marked_only=True)
     try:
-        findings = about_file(written, load, today, config) if written else since_head(load, today, config)
+        findings = about_file(written, load) if written else since_head(load)
     except (MemlintError, OSError) as error:
         message = f"memlint could not check the memory: {error}"
         return agent.context(message) if written else {"systemMessage": message}

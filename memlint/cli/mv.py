@@ -66,6 +66,6 @@ def _load_around(path: str, options: StoreOptions) -> Workspace:
     from_top = replace(options, config=options.config and absolute(options.config))
     with suppress(NoStoreError), chdir(top):
         workspace = from_top.load([], allow_empty=True)
-        if any(folder in site.folders for site in workspace.sites):
+        if any(folder in record.files.folders for record in workspace.records):
             return workspace
     return options.load([folder], allow_empty=True)

@@ -5,8 +5,8 @@ import click
 from memlint.cli.options import StoreOptions, diff_option, store_options
 from memlint.cli.streams import emit, note
 from memlint.cli.writing import deliver, editing, load_or_start
+from memlint.dialects.outline import Request
 from memlint.operations.new import compose, plan_new
-from memlint.operations.templates import Request
 from memlint.system.paths import shown
 
 

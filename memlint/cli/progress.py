@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from time import monotonic
 from typing import TYPE_CHECKING
 
@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 _PATIENCE = 1.0
 _REDRAW_EVERY = 0.1
+_shown: list[Progress] = []
 
 
 @contextmanager
@@ -21,21 +22,25 @@ def progress_bar() -> Iterator[Callable[[int, int], None] | None]:
         yield None
         return
     due = monotonic() + _PATIENCE
-    bar: Progress | None = None
 
-    with ExitStack() as stack:
-
-        def report(done: int, total: int) -> None:
-            nonlocal bar, due
-            if monotonic() < due:
-                return
-            if bar is None:
-                bar = stack.enter_context(_bar())
-                bar.add_task("Reading")
-            bar.update(bar.task_ids[0], completed=min(done, total), total=total, refresh=True)
+    def report(done: int, total: int) -> None:
+        nonlocal due
+        if monotonic() >= due:
+            if not _shown:
+                _shown.append(_bar())
+            _shown[0].update(_shown[0].task_ids[0], completed=min(done, total), total=total, refresh=True)
             due = monotonic() + _REDRAW_EVERY
 
+    try:
         yield report
+    finally:
+        hide_progress()
+
+
+def hide_progress() -> None:
+    """Take the bar off the screen, as must be done before anything is printed."""
+    while _shown:
+        _shown.pop().stop()
 
 
 def _bar() -> Progress:
@@ -44,4 +49,7 @@ def _bar() -> Progress:
 
     columns = ("{task.description}", BarColumn(), MofNCompleteColumn())
     # Without a refreshing thread, which would make `fork` unsafe.
-    return Progress(*columns, console=Console(stderr=True), transient=True, auto_refresh=False)
+    bar = Progress(*columns, console=Console(stderr=True), transient=True, auto_refresh=False)
+    bar.add_task("Reading")
+    bar.start()
+    return bar

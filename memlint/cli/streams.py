@@ -4,6 +4,7 @@ import os
 import sys
 from contextlib import suppress
 
+from memlint.cli.progress import hide_progress
 from memlint.output.terminal import visible
 from memlint.parse.secrets import mask
 
@@ -12,6 +13,7 @@ def emit(text: str, path: str | None = None) -> None:
     """Write a command's data, to the file `path` if that is given."""
     # Files are masked as they are read. This is for what an escape or a file's name hid.
     text = mask(text)
+    hide_progress()
     if path and path != "-":
         from memlint.system.outputs import write_output
 
@@ -24,6 +26,7 @@ def emit(text: str, path: str | None = None) -> None:
 
 
 def note(text: str) -> None:
+    hide_progress()
     with suppress(OSError):
         print("\n".join(map(visible, mask(text).split("\n"))), file=sys.stderr)
 

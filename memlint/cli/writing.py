@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from memlint.cli.options import StoreOptions
 from memlint.cli.streams import emit, note
-from memlint.findings import Selection
+from memlint.findings.selection import Selection
 from memlint.model.errors import MemlintError
 from memlint.operations.draft import Declined, Draft
 from memlint.operations.recovery import after_steps, interrupted
@@ -126,9 +126,9 @@ def run_fixes(
     plan = plan_fixes(workspace, selection, unsafe=unsafe)
     deliver(plan.draft, diff=diff)
     if changes := plan.draft.changes:
-        findings, files = counted(plan.mended.total(), "finding"), counted(len(changes), "file")
+        findings, files = counted(plan.fixed.total(), "finding"), counted(len(changes), "file")
         note(f"{did('Fixed', 'fix', diff=diff)} {findings} in {files}:")
-        for rule, count in sorted(plan.mended.items(), key=lambda item: (-item[1], item[0])):
+        for rule, count in sorted(plan.fixed.items(), key=lambda item: (-item[1], item[0])):
             note(f"{count:>7,}  {rule}")
     else:
         note(f"{did('Fixed', 'fix', diff=diff)} nothing." if plan.declined else "Nothing to fix.")

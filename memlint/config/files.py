@@ -9,14 +9,17 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import fields, replace
 
-from memlint.analysis.suggest import did_you_mean
+from memlint.analysis.suggest import did_you_mean, unknown
+from memlint.dialects import FOLDER_DIALECTS
 from memlint.model.errors import MemlintError
-from memlint.model.settings import NEVER, CardsConfig, Config, DialectName, IndexLimits, Level, StoreConfig
+from memlint.model.finding import SEVERITIES
+from memlint.model.settings import NEVER, CardsConfig, Config, HouseRule, IndexLimits, Level, StoreConfig
 from memlint.parse.names import fold
-from memlint.parse.quoting import listing, quoted
-from memlint.rules import RULES
+from memlint.parse.quoting import quoted
+from memlint.rules.rule import BadRuleError
+from memlint.rules.rule_set import RuleSet
 from memlint.system.paths import absolute, join, parent, real, shown, upward
-from memlint.system.reading import read_text
+from memlint.system.tree import Tree
 
 CONFIG_NAME = "memlint.toml"
 CARDS_CONFIG_NAME = ".memory-config.json"
@@ -26,25 +29,28 @@ class ConfigFile(Struct, frozen=True):
     config: Config = Config()
     # None where there is no file, and the defaults apply.
     path: str | None = None
+    text: str = ""
+    rules: RuleSet = msgspec.field(default_factory=RuleSet)
 
 
-def find_config(folder: str, top: str | None) -> ConfigFile:
-    """The nearest one, from `folder` up to `top`."""
+def find_config(folder: str, top: str | None, tree: Tree | None = None) -> ConfigFile:
+    """Read the nearest configuration, from `folder` up to `top`."""
+    tree = tree or Tree()
     for above in upward(folder, top):
-        if os.path.lexists(path := join(above, CONFIG_NAME)):
-            return read_config(path)
-        if os.path.isfile(path := join(above, "pyproject.toml")) and "tool.memlint" in read_text(path):
-            found = read_config(path, optional=True)
+        if tree.exists(path := join(above, CONFIG_NAME)):
+            return read_config(path, tree)
+        if tree.exists(path := join(above, "pyproject.toml")) and "tool.memlint" in tree.text(path):
+            found = read_config(path, tree, optional=True)
             if found.path:
                 return found
     return ConfigFile()
 
 
-def read_config(path: str, *, optional: bool = False) -> ConfigFile:
+def read_config(path: str, tree: Tree | None = None, *, optional: bool = False) -> ConfigFile:
     import tomllib
 
     path = absolute(path)
-    text = read_text(path)
+    text = (tree or Tree()).text(path)
     try:
         table: Any = tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError, ValueError) as error:
@@ -62,13 +68,14 @@ def read_config(path: str, *, optional: bool = False) -> ConfigFile:
     try:
         _check_names(table)
         config = msgspec.convert(table, Config)
-        return ConfigFile(
-            replace(config, store=tuple(_placed(store, parent(path)) for store in config.store)), path
-        )
+        rules = _rule_set(config)
+        stores = tuple(_placed(store, parent(path)) for store in config.store)
     except _WrongWordError as error:
-        raise MemlintError(f"{_place(path, text, error.word)}: {error}") from None
+        raise MemlintError(f"{_place(path, text, error.word, error.rule)}: {error}") from None
     except msgspec.ValidationError as error:
         raise _wrong_value(path, text, error) from None
+    baseline = config.baseline and absolute(os.path.join(parent(path), config.baseline))
+    return ConfigFile(replace(config, store=stores, baseline=baseline), path, text, rules)
 
 
 def read_cards_config(path: str, text: str) -> CardsConfig:
@@ -94,24 +101,25 @@ def check_types(found: ConfigFile, types: set[str]) -> None:
     known = {fold(kind) for kind in types}
     for key in found.config.staleness_days:
         if found.path and fold(key) not in known and did_you_mean(key, types):
-            raise MemlintError(
-                f"{_place(found.path, read_text(found.path), key)}: {unknown('type', key, types)}"
-            )
-
-
-def unknown(kind: str, word: str, known: Iterable[str]) -> str:
-    """A message for a name that is none of `known`, with the nearest that is."""
-    names = list(known)
-    choice = (
-        "`memlint rule` lists them" if kind == "rule" else f"use {listing([quoted(n) for n in names], 'or')}"
-    )
-    return f"unknown {kind} {quoted(word)}: {did_you_mean(word, names) or choice}"
+            raise MemlintError(f"{_place(found.path, found.text, key)}: {unknown('type', key, types)}")
 
 
 class _WrongWordError(Exception):
-    def __init__(self, word: str, message: str) -> None:
+    def __init__(self, word: str, message: str, rule: int | None = None) -> None:
+        """`rule` is the number of the `[[rule]]` table that has the word."""
         super().__init__(message)
         self.word = word
+        self.rule = rule
+
+
+def _rule_set(config: Config) -> RuleSet:
+    try:
+        rules = RuleSet(config.rule)
+    except BadRuleError as error:
+        raise _WrongWordError(error.key, str(error), error.number) from None
+    for rule in config.rules:
+        _check("rule", rule, rules)
+    return rules
 
 
 def _check_names(table: Any) -> None:
@@ -120,14 +128,21 @@ def _check_names(table: Any) -> None:
         return
     _check_keys(table, Config)
     _check_keys(table.get("index"), IndexLimits)
-    if isinstance(table.get("store"), dict):
-        raise _WrongWordError("store", "write `[[store]]`, with double brackets")
+    for key in ("store", "rule"):
+        if isinstance(table.get(key), dict):
+            raise _WrongWordError(key, f"write `[[{key}]]`, with double brackets")
+    for number, rule in enumerate(table["rule"] if isinstance(table.get("rule"), list) else ()):
+        try:
+            _check_keys(rule, HouseRule)
+            if isinstance(rule, dict) and "severity" in rule:
+                _check("severity", rule["severity"], SEVERITIES)
+        except _WrongWordError as error:
+            raise _WrongWordError(error.word, str(error), number) from None
     for store in table["store"] if isinstance(table.get("store"), list) else ():
         _check_keys(store, StoreConfig)
         if isinstance(store, dict) and "dialect" in store:
-            _check("dialect", store["dialect"], get_args(DialectName))
+            _check("dialect", store["dialect"], FOLDER_DIALECTS)
     for rule, level in table["rules"].items() if isinstance(table.get("rules"), dict) else ():
-        _check("rule", rule, RULES)
         _check("level", level, get_args(Level), rule)
     for kind, days in (
         table["staleness-days"].items() if isinstance(table.get("staleness-days"), dict) else ()
@@ -166,17 +181,25 @@ def _wrong_value(path: str, text: str, error: msgspec.ValidationError) -> Memlin
     problem, _, at = str(error).partition(" - at `$.")
     key = re.sub(r"\[.*?\]|`", "", at)
     subject = f"{quoted(key)}: " if key else ""
+    rule = int(number[1]) if (number := re.match(r"rule\[(\d+)\]", at)) else None
     return MemlintError(
-        f"{_place(path, text, key.rpartition('.')[2])}: {subject}{problem[0].lower()}{problem[1:]}"
+        f"{_place(path, text, key.rpartition('.')[2], rule)}: {subject}{problem[0].lower()}{problem[1:]}"
     )
 
 
-def _place(path: str, text: str, word: str) -> str:
-    """Neither parser keeps positions, so this is the first line that has the word outside a comment."""
-    start = max(text.find("tool.memlint"), 0)
-    found = re.compile(rf"[^#\n]*?(?<![\w-]){re.escape(word)}(?![\w-])")
-    first = text.count("\n", 0, start)
-    lines = enumerate(text.split("\n")[first:], first + 1)
-    return next(
-        (f"{shown(path)}:{number}" for number, line in lines if word and found.match(line)), shown(path)
-    )
+def _place(path: str, text: str, word: str, rule: int | None = None) -> str:
+    """Find the first line that has the word outside a comment, since neither parser keeps positions."""
+    tables = [
+        found.start() for found in re.finditer(r"(?m)^[ \t]*\[\[ *(?:tool\.memlint\.)?rule *\]\]", text)
+    ]
+    start, end, place = max(text.find("tool.memlint"), 0), len(text), shown(path)
+    if rule is not None and rule < len(tables):
+        start, end = [*tables, end][rule : rule + 2]
+    first = text.count("\n", 0, start) + 1
+    lines = list(enumerate(text[text.rfind("\n", 0, start) + 1 : end].split("\n"), first))
+    # A line that sets the word comes before one that only has it in a value.
+    for before in (r"\s*[\"']?", r"[^#\n]*?(?<![\w-])"):
+        found = re.compile(rf"{before}{re.escape(word)}(?![\w-])")
+        if number := next((number for number, line in lines if word and found.match(line)), None):
+            return f"{place}:{number}"
+    return place if rule is None else f"{place}:{first}"

@@ -3,17 +3,36 @@
 from __future__ import annotations
 
 import re
+from datetime import date
 from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING
 
 from memlint.dialects.dialect import Dialect, FileSettings
+from memlint.dialects.levels import MEMORIES, Levels
+from memlint.dialects.outline import Fields, Outline, Request
+from memlint.dialects.traits import CARD
+from memlint.model.document import Role
 from memlint.model.settings import Policy
 from memlint.model.syntax import Text
+from memlint.parse.names import kebab_case
 
 if TYPE_CHECKING:
     from memlint.dialects.file import MemoryFile
 
 _DATES = ("last_accessed", "updated", "created")
+# What the format's own engine writes into any file.
+_STAMPED = frozenset({*_DATES, "type", "tier", "relevance"})
+_RULES: Levels = MEMORIES | {
+    "invalid-field": "error",
+    "missing-frontmatter": "warning",
+    "missing-field": "warning",
+    "misspelled-field": "warning",
+    "keyword-count": "warning",
+    "tag-format": "warning",
+    "implausible-date": "warning",
+    "unresolved-wikilink": "warning",
+    "tier-drift": "info",
+}
 
 
 def _describe(file: MemoryFile) -> None:
@@ -22,10 +41,21 @@ def _describe(file: MemoryFile) -> None:
     document.relevance = file.valid("relevance")
     if tier := file.valid("tier"):
         document.tier = Text(tier, *file.fields["tier"].span)
+    if file.violations and _is_dated_log(document.file_name) and file.fields.keys() <= _STAMPED:
+        file.violations = {key: one for key, one in file.violations.items() if one.keyword != "required"}
 
 
-def _implied(path: str, profile: FileSettings) -> dict[str, str]:
-    return next(({"type": kind} for pattern, kind in profile.type_inference if pattern in f"/{path}"), {})
+def _is_dated_log(name: str) -> bool:
+    return re.fullmatch(r"[0-9]{4}-[0-9]{2}-[0-9]{2}\.md", name) is not None
+
+
+def _skipped(file: MemoryFile) -> Role | None:
+    name = file.document.file_name
+    return "exempt" if any(fnmatchcase(name, pattern) for pattern in file.settings.skip_patterns) else None
+
+
+def _implied(path: str, settings: FileSettings) -> dict[str, str]:
+    return next(({"type": kind} for pattern, kind in settings.type_inference if pattern in f"/{path}"), {})
 
 
 def _starter(file: MemoryFile, description: str) -> dict[str, str]:
@@ -37,13 +67,33 @@ def _starter(file: MemoryFile, description: str) -> dict[str, str]:
     }
 
 
+def _outline(request: Request, today: date) -> Outline:
+    tags = list(dict.fromkeys([kebab_case(request.type), kebab_case(request.topic), "new"]))[:2]
+    fields: Fields = {
+        "type": request.type,
+        "description": request.description,
+        "tags": tags,
+    }
+    if request.type != "daily":
+        fields["status"] = "active"
+    fields |= {"created": today, "last_accessed": today, "relevance": 1.0, "tier": "active"}
+    return Outline(f"{kebab_case(request.topic)}.md", fields, f"# {request.topic}\n\n{request.statement}")
+
+
 CARDS = Dialect(
     name="cards",
-    policy=Policy(lookups=("path", "stem", "path_end"), verified_by=_DATES, decays=True),
+    rules=_RULES,
+    minor={"invalid-field": "warning"},
+    marker=".memory-config.json",
+    fits=lambda signs: signs.share(CARD) > 0.5,
+    policy=Policy(
+        lookups=("path", "stem", "path_end"), verified_by=_DATES, decays=True, name_field="", verify_fields=()
+    ),
+    outline=_outline,
     describe=_describe,
     schema="cards",
-    skips=lambda name, profile: any(fnmatchcase(name, pattern) for pattern in profile.skip_patterns),
-    may_be_bare=lambda name: re.fullmatch(r"[0-9]{4}-[0-9]{2}-[0-9]{2}\.md", name) is not None,
+    other_role=_skipped,
+    may_be_bare=_is_dated_log,
     implied=_implied,
     starter=_starter,
     keywords="tags",

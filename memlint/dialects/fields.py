@@ -31,9 +31,11 @@ def published_schema(name: str) -> JsonSchema:
 
 
 class FieldSchema:
-    def __init__(self, name: str | None, types: tuple[str, ...]) -> None:
+    def __init__(self, name: str | None, types: tuple[str, ...], free_keys: tuple[str, ...] = ()) -> None:
         schema = _read(name) if name else {"properties": {}}
         properties: dict[str, JsonSchema] = schema["properties"]
+        for key in free_keys:
+            del properties[key]
         if "type" in properties:
             properties["type"]["enum"] = list(dict.fromkeys([*properties["type"]["enum"], *types]))
         self._properties = properties
@@ -52,14 +54,29 @@ class FieldSchema:
             for key, field in properties.items()
             if "enum" in field
         }
+        self._members: dict[tuple[str, str | None], list[str]] = {}
         self._validator = Validator(schema)
 
-    def advice_on(self, key: str) -> str:
-        """What to write in a field."""
+    def advice_on(self, key: str, values: dict[str, Any]) -> str:
+        """Say what to write in a field, given the file's other values."""
         field = self._properties[key]
         if "enum" in field:
-            return f"set it to {listing([quoted(member) for member in field['enum']], 'or', most=12)}"
+            allowed = self._allowed(key, values.get("type") if type(values.get("type")) is str else None)
+            return f"set it to {listing([quoted(member) for member in allowed], 'or', most=12)}"
         return f"add it: {field['description'][0].lower()}{field['description'][1:-1]}"
+
+    def _allowed(self, key: str, kind: str | None) -> list[str]:
+        """List the members of a field's enum that a memory of this type may have."""
+        if (key, kind) not in self._members:
+            self._members[key, kind] = [
+                member
+                for member in self._properties[key]["enum"]
+                if all(
+                    found.path[0] != key
+                    for found in self._validator.violations({"type": kind or "", key: member})
+                )
+            ]
+        return self._members[key, kind]
 
     def read(self, key: str, node: Node) -> Any:
         return self._readers[key](node) if key in self._readers else node.bare()

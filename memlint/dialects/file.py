@@ -32,11 +32,13 @@ class MemoryFile(Struct, gc=False):
     body_start: int
     body: str
     markdown: Markdown
+    # Why the file cannot be read, as a sentence. `text` is then what could be salvaged.
+    unreadable: str = ""
     # As written, with those under `metadata:` brought to the top where the dialect allows.
     fields: dict[str, Node] = {}
     # The schema's fields as it wants them. An empty one is absent.
     values: dict[str, Any] = {}
-    # The fields whose value was right but for its letter case, which `values` has mended.
+    # The fields whose value was right but for its letter case, which `values` has corrected.
     recased: list[str] = []
     # By field, in the schema's order.
     violations: dict[str, Violation] = {}

@@ -1,19 +1,56 @@
-"""One format at two strictnesses: the published schema in full, and a folder that Claude Code writes."""
+"""Governed memories: the published schema in full, for a team that chose it."""
 
 from __future__ import annotations
 
 import sys
+from datetime import date
 from typing import TYPE_CHECKING
 
-from msgspec.structs import replace
-
 from memlint.dialects.dialect import Dialect
+from memlint.dialects.levels import MEMORIES, Levels
+from memlint.dialects.outline import Outline, Request
 from memlint.model.document import INVALID_DAYS
 from memlint.model.settings import NEVER, Policy
-from memlint.parse.names import kebab_case, words
+from memlint.parse.names import kebab_case, snake_case, words
 
 if TYPE_CHECKING:
     from memlint.dialects.file import MemoryFile
+
+_REASONED_TYPES = ("feedback", "project")
+_REASONS = "**Why:** (the reason for it)\n\n**How to apply:** (when it matters, and what to do then)"
+_RULES: Levels = MEMORIES | {
+    "missing-frontmatter": "error",
+    "missing-field": "error",
+    "invalid-field": "error",
+    "name-format": "error",
+    "filename-format": "error",
+    "duplicate-name": "error",
+    "long-description": "error",
+    "unregistered-domain": "error",
+    "unregistered-owner": "error",
+    "missing-registry": "error",
+    "missing-dependency": "error",
+    "dependency-cycle": "error",
+    "superseded-exists": "error",
+    "supersedes-conflict": "error",
+    "superseded-dependency": "error",
+    "broken-link": "error",
+    "index-overflow": "error",
+    "index-dead-entry": "error",
+    "misspelled-field": "warning",
+    "keyword-count": "warning",
+    "missing-section": "warning",
+    "too-many-lines": "warning",
+    "stale": "warning",
+    "implausible-date": "warning",
+    "version-not-bumped": "warning",
+    "dependency-by-filename": "warning",
+    "unresolved-wikilink": "warning",
+    "index-near-limit": "warning",
+    "index-duplicate-entry": "warning",
+    "unindexed": "warning",
+    "stale-dependency": "info",
+}
 
 
 def _describe(file: MemoryFile) -> None:
@@ -39,8 +76,26 @@ def _starter(file: MemoryFile, description: str) -> dict[str, str]:
     return {"name": kebab_case(stem), "description": description, "type": kind}
 
 
+def undated_outline(request: Request, _today: date) -> Outline:
+    kind, topic = request.type, request.topic
+    return Outline(
+        f"{snake_case(kind)}_{snake_case(topic)}.md",
+        {"name": f"{kebab_case(kind)}-{kebab_case(topic)}", "description": request.description, "type": kind},
+        f"{request.statement}\n\n{_REASONS}" if kind in _REASONED_TYPES else request.statement,
+    )
+
+
+def _outline(request: Request, today: date) -> Outline:
+    outline = undated_outline(request, today)
+    outline.fields.update({"created": today, "last-verified": today})
+    return outline
+
+
 GOVERNED = Dialect(
     name="governed",
+    rules=_RULES,
+    fits=lambda _signs: True,
+    outline=_outline,
     policy=Policy(
         lookups=("name", "stem", "path", "folded", "topic"),
         verified_by=("last-verified", "created"),
@@ -52,7 +107,6 @@ GOVERNED = Dialect(
     nests=True,
     has_index=True,
     starter=_starter,
-    reasoned_types=("feedback", "project"),
+    reasoned_types=_REASONED_TYPES,
     other_keys=frozenset({"superseded", "creator"}),
 )
-CLAUDE = replace(GOVERNED, name="claude", optional_severity="warning")

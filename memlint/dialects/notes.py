@@ -3,16 +3,29 @@
 from __future__ import annotations
 
 import re
+from datetime import date
 from typing import TYPE_CHECKING
 
 from memlint.dialects.dialect import Dialect
+from memlint.dialects.levels import MEMORIES, Levels
+from memlint.dialects.outline import Outline, Request
+from memlint.dialects.traits import NOTE
 from memlint.model.document import INVALID_DAYS
 from memlint.model.settings import Policy
 from memlint.model.syntax import Text
-from memlint.parse.names import slug
+from memlint.parse.names import slug, words
 
 if TYPE_CHECKING:
     from memlint.dialects.file import MemoryFile
+
+_RULES: Levels = MEMORIES | {
+    "duplicate-name": "error",
+    "invalid-schema": "error",
+    "unknown-schema": "error",
+    "duplicate-title": "warning",
+    "schema-violation": "warning",
+    "unresolved-wikilink": "info",
+}
 
 
 def _describe(file: MemoryFile) -> None:
@@ -28,8 +41,19 @@ def _describe(file: MemoryFile) -> None:
         document.staleness_days = int(days.text) if re.fullmatch(r"-?[0-9]{1,9}", days.text) else INVALID_DAYS
 
 
+def _outline(request: Request, _today: date) -> Outline:
+    return Outline(
+        f"{slug(request.topic).strip('.-') or '-'.join(words(request.topic))}.md",
+        {"title": request.topic, "type": request.type, "description": request.description},
+        f"# {request.topic}\n\n{request.statement}",
+    )
+
+
 NOTES = Dialect(
     name="notes",
+    rules=_RULES,
+    fits=lambda signs: signs.share(NOTE) > 0.5,
+    outline=_outline,
     policy=Policy(
         lookups=("name", "title", "path", "permalink", "slug", "permalink_end"),
         verified_by=("last-verified", "created"),
@@ -37,6 +61,7 @@ NOTES = Dialect(
         default_staleness_days=90,
         schema_notes=True,
         name_field="permalink",
+        verify_fields=("last-verified", "last_verified"),
     ),
     describe=_describe,
     structured_body=True,

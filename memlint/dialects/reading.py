@@ -4,19 +4,21 @@ from msgspec import Struct
 
 from memlint.dialects import DIALECTS
 from memlint.dialects.body import describe_body, describe_structure
-from memlint.dialects.detect import guess_traits, traits_of
-from memlint.dialects.dialect import FileSettings
+from memlint.dialects.dialect import Dialect, FileSettings
 from memlint.dialects.fields import field_schema
 from memlint.dialects.file import MemoryFile
 from memlint.dialects.roles import role_of
-from memlint.model.document import Document
+from memlint.dialects.traits import guess_traits, traits_of
+from memlint.model.document import Document, Role
 from memlint.model.syntax import Node, Text
 from memlint.parse.fences import key_lines
 from memlint.parse.frontmatter import Frontmatter, read_frontmatter
+from memlint.parse.index import read_index
+from memlint.parse.links import frontmatter_links, is_markdown
 from memlint.parse.markdown import read_markdown
 from memlint.parse.secrets import Secret
 from memlint.parse.source import source_text
-from memlint.system.reading import digest
+from memlint.system.reading import UnreadableError, as_utf8, digest
 
 
 class Source(Struct, gc=False):
@@ -25,35 +27,45 @@ class Source(Struct, gc=False):
     digest: bytes
     text: str
     secrets: list[Secret]
+    # Why it cannot be read, as the end of a sentence about it.
+    unreadable: str = ""
+    # It is only searched for secrets.
+    is_other: bool = False
 
     @classmethod
-    def of(cls, path: str, data: bytes) -> "Source":
-        """Raises `UnreadableError` if the bytes are not UTF-8."""
-        return cls(path, digest(data), *source_text(data))
+    def of(cls, path: str, data: bytes, is_other: bool = False) -> "Source":
+        try:
+            return cls(path, digest(data), *source_text(data), "", is_other)
+        except UnreadableError as error:
+            if is_other:
+                return cls(path, digest(data), *source_text(as_utf8(data)), "", True)
+            return cls(path, b"", *source_text(as_utf8(data)), str(error))
 
 
-def read_files(sources: list[Source], profile: FileSettings) -> list[MemoryFile]:
-    """Each step takes all the files before the next begins.
+def read_files(sources: list[Source], settings: FileSettings) -> list[MemoryFile]:
+    """Parse files and fill in their documents.
 
-    That keeps the step's code in the processor's caches, and takes a third off the time.
+    Each step takes all the files before the next begins. That keeps the step's code in the processor's
+    caches, and takes a third off the time.
     """
-    dialect = DIALECTS[profile.dialect]
-    schema = field_schema(dialect.schema, profile.types)
-    structured = dialect.structured_body or profile.has_schema
-    frontmatters = [read_frontmatter(source.text) for source in sources]
-    starts = [frontmatter.fences.body_start if frontmatter else 0 for frontmatter in frontmatters]
-    bodies = [
-        read_markdown(source.text, start, structured) for source, start in zip(sources, starts, strict=True)
+    dialect = DIALECTS[settings.dialect]
+    schema = field_schema(dialect.schema, settings.types, dialect.free_keys)
+    structured = dialect.structured_body or settings.has_schema
+    parsed = [
+        "" if one.unreadable or one.is_other or not dialect.is_markdown else one.text for one in sources
     ]
-
+    frontmatters = list(map(read_frontmatter, parsed))
+    starts = [frontmatter.fences.body_start if frontmatter else 0 for frontmatter in frontmatters]
+    bodies = [read_markdown(text, start, structured) for text, start in zip(parsed, starts, strict=True)]
     files = []
     for source, frontmatter, start, markdown in zip(sources, frontmatters, starts, bodies, strict=True):
-        path, text = source.path, source.text
-        document = Document(path, source.digest, role_of(path, frontmatter is not None))
-        document.holds_secret, document.links = bool(source.secrets), markdown.links
+        text = source.text
+        document = Document(source.path, source.digest, _role(source, dialect, frontmatter))
+        document.holds_secret = bool(source.secrets)
+        document.links, document.other_links = markdown.links, markdown.other_links
         file = MemoryFile(
             dialect,
-            profile,
+            settings,
             schema,
             document,
             text,
@@ -63,20 +75,33 @@ def read_files(sources: list[Source], profile: FileSettings) -> list[MemoryFile]
             text[start:],
             markdown,
         )
-        _read_by_role(file)
+        if source.unreadable:
+            is_file = dialect.scattered or source.is_other or is_markdown(source.path)
+            file.unreadable, document.opaque = (
+                f"the {'file' if is_file else 'folder'} {source.unreadable}",
+                True,
+            )
+        elif not source.is_other and dialect.is_markdown:
+            _read_by_role(file)
         files.append(file)
-
-    memories = [file for file in files if file.document.role == "memory"]
-    for step in (
-        _apply_schema,
-        _describe,
-        dialect.describe,
-        describe_body,
-        *[describe_structure] * structured,
-    ):
+    memories = [file for file in files if file.document.role == dialect.role and not file.unreadable]
+    steps = [_apply_schema, _describe, dialect.describe, describe_body]
+    if structured:
+        steps.append(describe_structure)
+    for step in steps:
         for file in memories:
             step(file)
     return files
+
+
+def _role(source: Source, dialect: Dialect, frontmatter: Frontmatter | None) -> Role:
+    if source.is_other:
+        return "other"
+    if dialect.scattered:
+        return dialect.role
+    if source.unreadable:
+        return role_of(source.path, True) if is_markdown(source.path) else "exempt"
+    return role_of(source.path, frontmatter is not None)
 
 
 def _read_by_role(file: MemoryFile) -> None:
@@ -85,18 +110,17 @@ def _read_by_role(file: MemoryFile) -> None:
         from memlint.parse.suppressions import read_suppressions
 
         document.suppressions = read_suppressions(file.text, frontmatter, file.markdown)
-    if document.role == "memory":
+    if document.role == file.dialect.role:
         if frontmatter and frontmatter.root:
             _read_fields(file, frontmatter.fields)
+            if file.text.find("[[", 0, file.body_start) >= 0:
+                document.links[:0] = frontmatter_links(file.text, file.fields)
         elif frontmatter:
             _guess_fields(file, frontmatter)
-        if file.settings.skip_patterns and file.dialect.skips(document.file_name, file.settings):
-            document.role = "exempt"
+        document.role = file.dialect.other_role(file) or document.role
     elif not file.dialect.has_index:
         document.role = "exempt"
     elif document.role != "exempt":
-        from memlint.parse.index import read_index
-
         document.index = read_index(file.text, file.body_start, file.markdown, file.settings.index)
 
 
@@ -107,7 +131,7 @@ def _apply_schema(file: MemoryFile) -> None:
 
 
 def _describe(file: MemoryFile) -> None:
-    """What every dialect has."""
+    """Fill in what every dialect has."""
     document = file.document
     kind = file.values.get("type")
     document.type = kind if type(kind) is str else typed.text if (typed := file.text_of("type")) else None

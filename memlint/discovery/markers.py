@@ -3,14 +3,14 @@
 import os
 import re
 
-from memlint.config.files import CARDS_CONFIG_NAME
-from memlint.dialects.detect import CARD, FRONTMATTER, IDENTIFIED, NOTE, TYPED
+from memlint.dialects import DIALECTS
+from memlint.dialects.traits import CARD, FRONTMATTER, IDENTIFIED, NOTE, TYPED
 from memlint.discovery.project import Project
 from memlint.model.document import INDEX_NAME
 from memlint.system.paths import join, relative, upward
 
 _NAMES = frozenset(dot + name for dot in ("", ".") for name in ("memory", "memories", "basic-memory"))
-_MARK_FILES = (INDEX_NAME, CARDS_CONFIG_NAME)
+MARKER_FILES = (INDEX_NAME, *(dialect.marker for dialect in DIALECTS.values() if dialect.marker))
 # Where Claude Code keeps memory. An agent's first memory is there before any index is.
 _CLAUDE_MEMORY = r"/\.claude/(?:agent-memory(?:-local)?/[^/]+|projects/[^/]+/memory)$"
 # A skill or a command may well be called `memory`.
@@ -20,7 +20,7 @@ _CODE_OR_DOCS = frozenset({"src", "doc", "docs"})
 
 def declares_store(project: Project, folder: str) -> bool:
     """Whether the folder is a store even inside another."""
-    return folder in project.configured or not project.tree.listing(folder).files.isdisjoint(_MARK_FILES)
+    return folder in project.configured or not project.tree.listing(folder).files.isdisjoint(MARKER_FILES)
 
 
 def is_named_as_store(folder: str) -> bool:
@@ -31,7 +31,7 @@ def is_named_as_store(folder: str) -> bool:
 
 
 def proof_of_store(project: Project, folder: str) -> int | None:
-    """The traits of which a file in a folder so named must have one. None if any file will do."""
+    """Give the traits that prove a folder so named to be a store: one file with one of them. None is any."""
     if re.search(_CLAUDE_MEMORY, folder):
         return None
     if "SKILL.md" in project.tree.listing(folder).files:
@@ -41,8 +41,8 @@ def proof_of_store(project: Project, folder: str) -> int | None:
 
 
 def nearest_marked(folder: str) -> str | None:
-    """However far up."""
+    """Find the nearest folder at or above this one that looks like a store, even above any root."""
     for above in upward(folder):
-        if is_named_as_store(above) or any(os.path.isfile(join(above, name)) for name in _MARK_FILES):
+        if is_named_as_store(above) or any(os.path.isfile(join(above, name)) for name in MARKER_FILES):
             return above
     return None

@@ -1,17 +1,18 @@
-"""The part of the machine that one path leads memlint to: a root, a configuration and a tree."""
+"""A project: a root with its repository, its configuration, and the files that a run sees there."""
 
-import os
 from collections.abc import Callable
 from functools import cached_property
 
 from memlint.config.files import ConfigFile
-from memlint.dialects.detect import guess_traits
+from memlint.dialects.traits import guess_traits
 from memlint.model.errors import MemlintError
 from memlint.model.settings import StoreConfig
 from memlint.parse.links import is_markdown
+from memlint.parse.patterns import PatternError, path_matcher
 from memlint.parse.source import with_line_feeds
+from memlint.system.git import is_repository
 from memlint.system.paths import join, parent, relative, shown, upward, within
-from memlint.system.reading import UnreadableError
+from memlint.system.reading import UnreadableError, as_utf8
 from memlint.system.repository import Repository
 from memlint.system.tree import Tree
 
@@ -25,6 +26,7 @@ class Project:
         self.repository = repository
         self.config_file = config_file
         self.config = config_file.config
+        self.rules = config_file.rules
         self.tree = tree
         self.configured: dict[str, StoreConfig] = {store.path: store for store in self.config.store}
 
@@ -42,12 +44,20 @@ class Project:
     def is_ignored(self, path: str) -> bool:
         return not self._ignored.isdisjoint(upward(path, self.root))
 
+    def below_root(self, path: str) -> str:
+        """Give the part of a path that says what it is for. In git, that starts at the root's own name."""
+        return (
+            path[len(parent(self.root).rstrip("/")) :]
+            if self.repository and within(path, self.root)
+            else path
+        )
+
     def subfolders(self, folder: str) -> list[str]:
-        """Their names, without those that never hold memories."""
+        """List their names, without those that never hold this project's memories."""
         return [
             name
             for name in sorted(self.tree.listing(folder).folders - _NEVER_ENTERED)
-            if not self.is_excluded(f"{join(folder, name)}/") and not _is_environment(join(folder, name))
+            if not self.is_excluded(f"{join(folder, name)}/") and not self._is_foreign(join(folder, name))
         ]
 
     def markdown_files(self, folder: str) -> list[str]:
@@ -56,9 +66,25 @@ class Project:
 
     def traits(self, path: str) -> int:
         try:
-            return guess_traits(with_line_feeds(self.tree.read(path).decode("utf-8-sig", "replace")))
+            return guess_traits(with_line_feeds(as_utf8(self.tree.read(path)).decode("utf-8-sig")))
         except UnreadableError:
             return 0
+
+    def _is_foreign(self, folder: str) -> bool:
+        """Whether the folder is a virtual environment, or a worktree or clone that is another project."""
+        listing = self.tree.listing(folder)
+        if "pyvenv.cfg" in listing.files or "conda-meta" in listing.folders:
+            return True
+        has_git = ".git" in listing.files or ".git" in listing.folders
+        return (
+            has_git and self.repository is not None and folder not in self._declared and is_repository(folder)
+        )
+
+    @cached_property
+    def _declared(self) -> set[str]:
+        """The repositories inside this one that belong to it: submodules, and configured stores."""
+        submodules = self.repository.submodules() if self.repository else []
+        return {*self.configured, *(one.root for one in submodules)}
 
     @cached_property
     def _ignored(self) -> set[str]:
@@ -69,22 +95,9 @@ class Project:
     def _excludes(self) -> Callable[[str], bool] | None:
         if not self.config.exclude or self.config_file.path is None:
             return None
-        import re2  # type: ignore[import-untyped]
-        from pathspec import GitIgnoreSpec
-
         folder = parent(self.config_file.path)
         try:
-            lines = [pattern.removeprefix("./") for pattern in self.config.exclude]
-            # Python's own engine takes minutes over a pattern with many stars.
-            patterns = GitIgnoreSpec.from_lines(lines, backend="re2")
-        except (ValueError, re2.error) as error:
+            matches = path_matcher(self.config.exclude)
+        except PatternError as error:
             raise MemlintError(f"{shown(self.config_file.path)}: `exclude`: {error}") from None
-        # RE2 takes only valid Unicode, which a file's name need not be.
-        return lambda path: (
-            within(path, folder)
-            and patterns.match_file(os.fsencode(relative(path, folder)).decode(errors="replace"))
-        )
-
-
-def _is_environment(folder: str) -> bool:
-    return os.path.exists(f"{folder}/pyvenv.cfg") or os.path.exists(f"{folder}/conda-meta")
+        return lambda path: within(path, folder) and matches(relative(path, folder))

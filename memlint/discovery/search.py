@@ -1,22 +1,20 @@
-"""Finding the stores and XMD files that a path leads to."""
+"""Finding the stores that a path leads to."""
 
 import os
 import posixpath
-import re
 from collections.abc import Iterator
+from functools import partial
 
 from msgspec import Struct
 
-from memlint.dialects.detect import CARD, FRONTMATTER, IDENTIFIED, NOTE, TYPED
+from memlint.dialects import DIALECTS
+from memlint.dialects.traits import CARD, FRONTMATTER, IDENTIFIED, NOTE, TYPED
 from memlint.discovery.markers import declares_store, is_named_as_store, proof_of_store
 from memlint.discovery.project import Project
 from memlint.discovery.store_files import StoreFiles
 from memlint.model.errors import MemlintError
 from memlint.parse.links import is_markdown
 from memlint.system.paths import join, parent, real, relative, shown, upward, within
-from memlint.system.reading import UnreadableError
-
-_XMD_KEY = rb"""(?m)^(?:\xef\xbb\xbf)?["']?(xmd_version|objects|relations)["']?[ \t]*:"""
 
 
 class NoStoreError(MemlintError):
@@ -27,76 +25,77 @@ class Found(Struct):
     # The stores that hold what was asked about, and with them those that enclose or are nested in one.
     asked: list[StoreFiles]
     all: list[StoreFiles]
-    xmd_files: list[str]
+    # By dialect, the files of those that have no folder.
+    scattered: dict[str, list[str]]
     # Stores asked about whole, though they lie elsewhere: a symlink or the configuration leads there.
     elsewhere: list[str]
 
 
 def discover(project: Project, start: str, *, named: bool, has_dialect: bool, marked_only: bool) -> Found:
-    """`start` is the working folder unless it was `named`. `marked_only` never settles for another."""
+    """Find the stores at, above and below `start`, which is the working folder unless it was `named`."""
     is_file = not os.path.isdir(start)
     folder = parent(start) if is_file else start
     if is_file and not is_markdown(start):
-        if not is_xmd(project, start):
+        if not (scattered := _scattered(project, {folder: {os.path.basename(start)}}, named=True)):
             raise NoStoreError(f"{shown(start)} is neither a Markdown file nor an XMD schema")
-        return Found([], [], [start], [])
-
-    sites = _Sites(project)
+        return Found([], [], scattered, [])
+    stores = _Stores(project)
     for above in reversed(list(upward(folder, project.root))):
-        sites.consider(above)
-    enclosing = sites.owner(start, is_file)
+        stores.consider(above)
+    enclosing = stores.owner(start, is_file)
     searched = [] if is_file else list(_search(project, folder))
-    below = [site for path in searched[1:] if (site := sites.consider(path))]
+    below = [store for path in searched[1:] if (store := stores.consider(path))]
     if not named:
-        below += [sites.add(path) for path in project.configured if _is_beyond_search(project, folder, path)]
-    xmd_files = [path for path in _yaml_files(project, searched) if is_xmd(project, path)]
-
+        below += [stores.add(path) for path in project.configured if _is_beyond_search(project, folder, path)]
+    names = {one: project.tree.listing(one).files for one in searched if not os.path.islink(one)}
+    scattered = _scattered(project, {folder: {os.path.basename(start)}} if is_file else names, named=is_file)
     asked = list(dict.fromkeys([enclosing, *below] if enclosing else below))
-    if not asked and not marked_only:
+    if not asked and not marked_only and not (is_file and scattered):
         unmarked = (is_file and _vault_around(project, start)) or (
             _named_store(project, folder, has_dialect)
             if named
             else _likely_store(project, searched, has_dialect)
         )
-        asked = [sites.add(unmarked)] if unmarked else []
-    if not asked and not xmd_files:
+        asked = [stores.add(unmarked)] if unmarked else []
+    if not asked and not scattered:
         raise NoStoreError(_no_store(project, start, named))
-    sites.add_nested()
-    elsewhere = [site.path for site in below if not within(site.path, folder)]
-    return Found(asked, sites.related_to(asked), xmd_files, elsewhere)
+    stores.add_nested()
+    elsewhere = [store.path for store in below if not within(store.path, folder)]
+    return Found(asked, stores.related_to(asked), scattered, elsewhere)
 
 
-def is_xmd(project: Project, path: str) -> bool:
-    if not path.lower().endswith((".yml", ".yaml")):
-        return False
-    try:
-        data = project.tree.read(path)
-    except UnreadableError:
-        return path.lower().endswith((".xmd.yml", ".xmd.yaml"))
-    keys = set(re.findall(_XMD_KEY, data))
-    # Records for `schema validate` have the same two keys.
-    holds_records = re.search(rb"\b_ref\b", data) and b"fields" not in data
-    return b"xmd_version" in keys or (keys >= {b"objects", b"relations"} and not holds_records)
+def _scattered(project: Project, names: dict[str, set[str]], *, named: bool) -> dict[str, list[str]]:
+    """Ask each dialect that has no folder which of these files, given by folder, are its own."""
+    found: dict[str, list[str]] = {}
+    for dialect in DIALECTS.values():
+        for folder, files in names.items() if dialect.scattered else ():
+            assert dialect.scattered
+            for name in dialect.scattered.candidates(project.below_root(f"{folder}/"), files):
+                path = join(folder, name)
+                is_wanted = named or (project.is_searched(path) and not project.is_excluded(path))
+                if is_wanted and dialect.scattered.confirm(name, partial(project.tree.read, path)):
+                    found.setdefault(dialect.name, []).append(path)
+    return found
 
 
-class _Sites:
+class _Stores:
     """The stores found so far. An enclosing store is always considered before what lies in it."""
 
     def __init__(self, project: Project) -> None:
         self._project = project
         self._by_path: dict[str, StoreFiles] = {}
 
-    def add(self, path: str, site: StoreFiles | None = None) -> StoreFiles:
+    def add(self, path: str, store: StoreFiles | None = None) -> StoreFiles:
         if path not in self._by_path:
-            site = site or StoreFiles(self._project, path)
-            site.parent = self._above(path)
-            self._by_path[path] = site
+            store = store or StoreFiles(self._project, path)
+            store.parent = self._above(path)
+            self._by_path[path] = store
         return self._by_path[path]
 
     def consider(self, folder: str) -> StoreFiles | None:
         project = self._project
         if project.is_excluded(f"{folder}/") or not (
-            is_named_as_store(folder) or declares_store(project, folder)
+            is_named_as_store(project.below_root(folder)) or declares_store(project, folder)
         ):
             return None
         path = real(folder)
@@ -106,18 +105,20 @@ class _Sites:
             return self.add(path)
         if (outer := self._above(path)) and path in outer.folders:
             return None
-        site, proof = StoreFiles(project, path), proof_of_store(project, folder)
-        is_store = site.members if proof is None else site.any_memory_has(proof)
-        return self.add(path, site) if is_store else None
+        store, proof = StoreFiles(project, path), proof_of_store(project, folder)
+        is_store = store.members if proof is None else store.any_memory_has(proof)
+        return self.add(path, store) if is_store else None
 
     def owner(self, path: str, is_file: bool) -> StoreFiles | None:
-        """The store that has files at `path`."""
-        site = self._by_path.get(path) or self._above(path)
-        if site is None or site.path == path:
-            return site
-        inside = relative(path, site.path)
-        has_files = inside in site.members if is_file else any(within(taken, path) for taken in site.folders)
-        return site if has_files else None
+        """Find the store that has files at `path`."""
+        store = self._by_path.get(path) or self._above(path)
+        if store is None or store.path == path:
+            return store
+        inside = relative(path, store.path)
+        has_files = (
+            inside in store.members if is_file else any(within(taken, path) for taken in store.folders)
+        )
+        return store if has_files else None
 
     def add_nested(self) -> None:
         waiting = list(self._by_path.values())
@@ -125,24 +126,24 @@ class _Sites:
             waiting += [self.add(path) for path in waiting.pop().nested if path not in self._by_path]
 
     def related_to(self, asked: list[StoreFiles]) -> list[StoreFiles]:
-        """`asked`, their ancestors and their descendants, parents first."""
+        """List `asked`, their ancestors and their descendants, parents first."""
         wanted = set(asked)
-        related = {ancestor for site in asked for ancestor in _lineage(site)}
-        related |= {site for site in self._by_path.values() if wanted.intersection(_lineage(site))}
-        return sorted(related, key=lambda site: site.path)
+        related = {ancestor for store in asked for ancestor in _lineage(store)}
+        related |= {store for store in self._by_path.values() if wanted.intersection(_lineage(store))}
+        return sorted(related, key=lambda store: store.path)
 
     def _above(self, path: str) -> StoreFiles | None:
         return next((self._by_path[above] for above in upward(parent(path)) if above in self._by_path), None)
 
 
-def _lineage(site: StoreFiles | None) -> Iterator[StoreFiles]:
-    while site:
-        yield site
-        site = site.parent
+def _lineage(store: StoreFiles | None) -> Iterator[StoreFiles]:
+    while store:
+        yield store
+        store = store.parent
 
 
 def _search(project: Project, top: str) -> Iterator[str]:
-    """`top` and the folders below it, each before its own. A symlink is looked at, and not entered."""
+    """Yield `top` and the folders below it, each before its own. A symlink is looked at, and not entered."""
     waiting = [(top, True)]
     while waiting:
         folder, entered = waiting.pop()
@@ -159,16 +160,6 @@ def _is_beyond_search(project: Project, folder: str, store: str) -> bool:
     return beside and not within(store, folder)
 
 
-def _yaml_files(project: Project, folders: list[str]) -> Iterator[str]:
-    for folder in dict.fromkeys(folders):
-        listing = project.tree.listing(folder)
-        names = sorted(name for name in listing.files if name.endswith((".yml", ".yaml")))
-        for name in names if names and not os.path.islink(folder) else ():
-            path = join(folder, name)
-            if name not in listing.symlinks and project.is_searched(path) and not project.is_excluded(path):
-                yield path
-
-
 def _named_store(project: Project, folder: str, has_dialect: bool) -> str | None:
     if project.is_excluded(f"{folder}/"):
         return None
@@ -180,10 +171,10 @@ def _vault_around(project: Project, file: str) -> str | None:
     is_too_wide = within(real(os.path.expanduser("~")), project.root) and project.repository is None
     if is_too_wide or not project.traits(file) & (NOTE | CARD):
         return None
-    sites, searched = _Sites(project), list(_search(project, project.root))
-    if any(map(sites.consider, searched)) or not (vault := _likely_store(project, searched, False)):
+    stores, searched = _Stores(project), list(_search(project, project.root))
+    if any(map(stores.consider, searched)) or not (vault := _likely_store(project, searched, False)):
         return None
-    return vault if relative(file, vault) in sites.add(vault).members else None
+    return vault if relative(file, vault) in stores.add(vault).members else None
 
 
 def _likely_store(project: Project, searched: list[str], has_dialect: bool) -> str | None:

@@ -3,15 +3,19 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 
 from memlint.config.files import CARDS_CONFIG_NAME, read_cards_config
-from memlint.dialects.detect import CARD, NOTE, TYPED
+from memlint.dialects.dialect import Dialect
+from memlint.dialects.instructions import NAMES
 from memlint.dialects.roles import role_of
+from memlint.dialects.traits import CARD, NOTE, TYPED
 from memlint.discovery.markers import declares_store, is_named_as_store
 from memlint.discovery.project import Project
 from memlint.model.settings import CardsConfig, StoreConfig
-from memlint.system.paths import join, real, within
+from memlint.system.paths import join, real, relative, within
+from memlint.system.reading import is_binary
 
 _NO_MEMORIES = frozenset({"grammar", "registries", "templates"})
 
@@ -20,7 +24,7 @@ class StoreFiles:
     def __init__(self, project: Project, path: str) -> None:
         self.project = project
         self.path = path
-        self.settings = project.configured.get(path) or StoreConfig(path)
+        self.config = project.configured.get(path) or StoreConfig(path)
         # The store that this one is nested in.
         self.parent: StoreFiles | None = None
         # Relative paths, each with the reason if it cannot be read.
@@ -28,9 +32,42 @@ class StoreFiles:
         # Absolute paths: of the folders that it takes, and of the stores nested in it.
         self.folders: set[str] = set()
         self.nested: list[str] = []
+        # The folders whose files are no members, and are still searched for secrets.
+        self._passed_over: list[str] = []
         self._visited = {path}
         self._walk()
         self.members = dict(sorted(self.members.items()))
+
+    def seen_in(self, project: Project, moved: Mapping[str, str]) -> StoreFiles:
+        """List the same store in another version of the project, in which some paths have `moved`."""
+        return StoreFiles(project, moved.get(self.path, self.path))
+
+    @cached_property
+    def others(self) -> list[str]:
+        """The relative paths of the text files below the store that are no members."""
+        project, found = self.project, []
+        waiting = [(folder, False) for folder in self.folders] + [
+            (folder, True) for folder in self._passed_over if not self._is_ignored(folder)
+        ]
+        for folder, whole in waiting:
+            listing, prefix = project.tree.listing(folder), f"{folder}/"[len(join(self.path, "")) :]
+            names = listing.files - listing.symlinks
+            if not whole:
+                names = {name for name in names if prefix + name not in self.members}
+            found += [prefix + name for name in names if self._is_searchable(join(folder, name))]
+            for name in project.subfolders(folder) if whole else ():
+                path = join(folder, name)
+                if not (name in listing.symlinks or path in self.folders or declares_store(project, path)):
+                    waiting += [] if self._is_ignored(path) else [(path, True)]
+        return sorted(set(found))
+
+    def _is_searchable(self, path: str) -> bool:
+        is_ours = path.rpartition("/")[2].startswith((".memlint-", ".git"))
+        return not (is_ours or self.project.is_excluded(path) or self._is_ignored(path) or is_binary(path))
+
+    def _is_ignored(self, path: str) -> bool:
+        """What git ignores is not going to be published. In an ignored store, that would be everything."""
+        return self.project.is_ignored(path) and not self.project.is_ignored(self.path)
 
     @cached_property
     def has_cards_config(self) -> bool:
@@ -62,15 +99,21 @@ class StoreFiles:
             folder = join(self.path, prefix).rstrip("/") or "/"
             listing = project.tree.listing(folder)
             names = project.markdown_files(folder)
+            if self.path == project.root and project.repository:
+                names = [name for name in names if name not in NAMES]  # they instruct the whole project
             if not (selective and prefix) or self._holds_memories(folder, prefix, names):
                 self.folders.add(folder)
                 self._take(folder, prefix, names)
                 if listing.error:
                     self.members[prefix.rstrip("/") or "."] = f"cannot be listed: {listing.error}"
+            else:
+                self._passed_over.append(folder)
             for name in project.subfolders(folder):
-                if name[0] == "." or name.lower() in _NO_MEMORIES:
-                    continue
                 path = join(folder, name)
+                if name[0] == "." or name.lower() in _NO_MEMORIES:
+                    if name not in listing.symlinks and not declares_store(project, path):
+                        self._passed_over.append(path)
+                    continue
                 if name in listing.symlinks and not self._follows(path, prefix + name, selective):
                     continue
                 if declares_store(project, path):
@@ -122,3 +165,26 @@ class StoreFiles:
         # In a repository, a page with a title is documentation.
         wanted = TYPED | CARD if self.project.repository else TYPED | CARD | NOTE
         return any(self.project.traits(join(folder, name)) & wanted for name in names)
+
+
+class ScatteredFiles(StoreFiles):
+    """The files of a dialect that has no folder of its own. They form one store, at the root."""
+
+    def __init__(self, project: Project, dialect: Dialect, paths: Iterable[str]) -> None:
+        self.dialect = dialect
+        self._paths = set(paths)
+        super().__init__(project, project.root)
+        self.config = StoreConfig(self.path, dialect.name)
+
+    def seen_in(self, project: Project, moved: Mapping[str, str]) -> StoreFiles:
+        paths = (moved.get(path, path) for path in self._paths)
+        return ScatteredFiles(project, self.dialect, filter(project.tree.is_file, paths))
+
+    def _walk(self) -> None:
+        for path in self._paths:
+            target = real(path)
+            # A file that a symlink also leads to counts once.
+            if target == path or (
+                target not in self._paths and os.path.exists(target) and not self._leaves(target)
+            ):
+                self.members[relative(path, self.path)] = None

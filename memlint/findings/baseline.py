@@ -1,19 +1,17 @@
-"""Ratchets: leaving out the findings that a baseline file, or an earlier commit, already has."""
+"""The baseline file."""
 
 import os
 import posixpath
 from collections import Counter
-from collections.abc import Iterable, Sequence
 from typing import Annotated
 
 import msgspec
 from msgspec import Meta, Struct
 
-from memlint.findings.selection import Identity, Report, Selection
+from memlint.findings.identity import Identity
+from memlint.findings.selection import Selection
 from memlint.model.errors import MemlintError
-from memlint.parse.names import nfc
-from memlint.parse.secrets import mask
-from memlint.system.paths import join, printable, shown, within
+from memlint.system.paths import join, shown, within
 from memlint.system.reading import MIB, read_text
 from memlint.workspace.workspace import Workspace
 
@@ -37,22 +35,6 @@ class _Baseline(_Versioned):
     findings: list[_Entry]
 
 
-def identities(reports: Iterable[Report]) -> Counter[Identity]:
-    return Counter(map(_stored, reports))
-
-
-def without_known(reports: Sequence[Report], known: Counter[Identity]) -> list[Report]:
-    """Of several findings with one identity, the later ones count as new."""
-    left = known.copy()
-    new = []
-    for report in reports:
-        identity = _stored(report)
-        left[identity] -= 1
-        if left[identity] < 0:
-            new.append(report)
-    return new
-
-
 def baseline_text(known: Counter[Identity]) -> str:
     """One finding a line, in order, so that a change to it reads well in review."""
     entries = (_Entry(*identity, count) for identity, count in sorted(known.items()))
@@ -62,7 +44,7 @@ def baseline_text(known: Counter[Identity]) -> str:
     return f'{{\n  "version": {FORMAT_VERSION},\n  "findings": [\n{lines}{lines and chr(10)}  ]\n}}\n'
 
 
-def unjudged(path: str, workspace: Workspace, selection: Selection) -> Counter[Identity]:
+def unchecked(path: str, workspace: Workspace, selection: Selection) -> Counter[Identity]:
     """What the baseline at `path` knows of other files and other rules, which this run must not erase."""
     known = read_baseline(path)
 
@@ -92,8 +74,3 @@ def read_baseline(path: str) -> Counter[Identity]:
     for entry in entries:
         known[entry.path, entry.rule, entry.subject] += entry.count
     return known
-
-
-def _stored(report: Report) -> Identity:
-    path, rule, subject = report.identity
-    return mask(nfc(printable(path))), rule, nfc(printable(subject))

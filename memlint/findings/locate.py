@@ -1,17 +1,20 @@
-"""From reports to findings: lines, columns, source lines and fingerprints."""
+"""From faults to findings: lines, columns, source lines and fingerprints."""
 
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 from hashlib import sha256
 from itertools import accumulate
 
-from memlint.findings.selection import Identity, Report
-from memlint.model.finding import Finding, Related
+from memlint.findings.identity import Identity, identity_of
+from memlint.findings.run_rules import StoreFault, rules_of
+from memlint.model.finding import Fault, Finding, Related, Safety
+from memlint.model.fix import Unfixable
 from memlint.model.syntax import WHOLE_FILE
 from memlint.parse.secrets import mask
-from memlint.rules import RULES
 from memlint.system.paths import printable, relative, shown
+from memlint.workspace.workspace import Workspace
 
 _EXCERPT = 160
 _BEFORE = 40
@@ -33,40 +36,58 @@ class _Source:
         return text[start : start + _EXCERPT].rstrip(), start + 1
 
 
-def locate(reports: Iterable[Report], text_of: Callable[[str], str]) -> list[Finding]:
-    """`text_of` gives a file's text, with secrets masked. Reports on one file should come together."""
-    source_of = lru_cache(maxsize=256)(lambda path: _Source(path, text_of(path)))
-    from_root = lru_cache(maxsize=1)(lambda path, root: mask(printable(relative(path, root))))
-    seen: dict[Identity, int] = {}
-    findings = []
-    for report in reports:
-        fault, identity = report.fault, report.identity
-        source = source_of(report.path)
+class Locator:
+    """Makes findings. Those on one file should be asked for together."""
+
+    def __init__(self, text_of: Callable[[str], str]) -> None:
+        """`text_of` gives a file's text, with secrets masked."""
+        self._source_of = lru_cache(maxsize=256)(lambda path: _Source(path, text_of(path)))
+        self._from_root = lru_cache(maxsize=1)(lambda path, root: mask(printable(relative(path, root))))
+        self._seen: Counter[Identity] = Counter()
+
+    def finding(
+        self, fault: Fault, path: str, folder: str, root: str, identity: Identity, fix: Safety | None
+    ) -> Finding:
+        """`path` is the file's, and `folder` is where the path of a related file starts."""
+        source = self._source_of(path)
         line, column = source.place(fault.span[0])
         end = source.place(fault.span[1]) if fault.span[1] > fault.span[0] else (line, column + 1)
         excerpt, excerpt_column = source.excerpt(line, column) if fault.span != WHOLE_FILE else ("", 1)
         related: tuple[Related, ...] = ()
         if pointer := fault.related:
-            other = source_of(f"{report.folder}/{pointer.path}") if pointer.path else source
+            other = self._source_of(f"{folder}/{pointer.path}") if pointer.path else source
             related = (Related(other.shown, *other.place(pointer.span[0]), pointer.message),)
-        occurrence = seen[identity] = seen.get(identity, 0) + 1
-        findings.append(
-            Finding(
-                fault.rule,
-                report.severity,
-                source.shown,
-                line,
-                column,
-                *end,
-                printable(fault.message),
-                fault.help and printable(fault.help),
-                related,
-                RULES[fault.rule].fix if fault.fix else None,
-                from_root(report.path, report.root),
-                sha256(ascii((*identity, occurrence)).encode()).hexdigest()[:32],
-                excerpt,
-                excerpt_column,
-            )
+        self._seen[identity] += 1
+        return Finding(
+            fault.rule,
+            fault.severity or "error",
+            source.shown,
+            line,
+            column,
+            *end,
+            printable(fault.message),
+            fault.help and printable(fault.help),
+            related,
+            fix if fault.edits and not isinstance(fault.edits[0], Unfixable) else None,
+            self._from_root(path, root),
+            sha256(ascii((*identity, self._seen[identity])).encode()).hexdigest()[:32],
+            excerpt,
+            excerpt_column,
+            path,
+            fault.span,
+            fault.subject,
+            fault.edits,
+            fault.cause,
         )
+
+
+def locate(workspace: Workspace, faults: Iterable[StoreFault]) -> list[Finding]:
+    locator = Locator(workspace.text)
+    findings = []
+    for view, document, fault in faults:
+        store, rule = view.store, rules_of(workspace, view)[fault.rule]
+        path = store.path_of(document)
+        identity = identity_of(store.path if rule.once_a_store else path, store.root, fault)
+        findings.append(locator.finding(fault, path, store.path, store.root, identity, rule.fix))
     findings.sort(key=lambda finding: finding.path)
     return findings

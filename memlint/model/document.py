@@ -7,7 +7,8 @@ from msgspec import Struct
 from memlint.model.finding import Fault
 from memlint.model.syntax import Node, Span, Text
 
-Role = Literal["memory", "index", "sub-index", "exempt"]
+# An `attachment` lies among memories and is none, such as a transcript. `other` is only searched for secrets.
+Role = Literal["memory", "index", "sub-index", "exempt", "attachment", "other", "instructions", "schema"]
 INDEX_NAME = "MEMORY.md"
 LINKS_TO = "links_to"
 INVALID_DAYS = -2
@@ -22,6 +23,8 @@ class Link(Struct, array_like=True, gc=False):
     # `links_to`, or a relation's type.
     kind: str = LINKS_TO
     context: str | None = None
+    # What follows `#`: a heading, or `^` and a block's id.
+    fragment: str = ""
 
     @property
     def span(self) -> Span:
@@ -80,7 +83,7 @@ class Document(Struct, array_like=True, gc=False):
     path: str
     digest: bytes = b""
     role: Role = "memory"
-    # The signs that tell dialects apart: see `dialects.detect`.
+    # The signs that tell dialects apart: see `dialects.traits`.
     traits: int = 0
     # The fields could not be read, so whatever might refer to this file gets the benefit of the doubt.
     opaque: bool = False
@@ -100,7 +103,13 @@ class Document(Struct, array_like=True, gc=False):
     version: Text | None = None
     tier: Text | None = None
     relevance: float | None = None
+    # Wikilinks, and links to Markdown files.
     links: list[Link] = []
+    # Links to other files and folders, and those within the page, which have no target.
+    other_links: list[Link] = []
+    # An instruction file's `@path` imports, and the patterns in its `paths`.
+    imports: list[Text] = []
+    globs: list[Text] = []
     observations: list[Observation] = []
     # What may be paths in the repository, from code spans.
     citations: list[str] = []

@@ -1,6 +1,6 @@
-"""A `Fault` is what a rule yields. A `Finding` is a fault with a severity, a line and a column."""
+"""A `Fault` is what a rule yields. A `Finding` is what a user gets: a fault with its place and edits."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Literal
 
 from msgspec import Struct
@@ -21,6 +21,16 @@ class Pointer(Struct, array_like=True):
     message: str
 
 
+class SameCause(Struct, array_like=True):
+    """Another rule's fault that says the same better."""
+
+    rule: str
+    # None stands for any subject.
+    subject: str | None = None
+    # Relative to the store. None is the same file.
+    path: str | None = None
+
+
 class Fault(Struct, array_like=True):
     span: Span
     message: str
@@ -28,13 +38,18 @@ class Fault(Struct, array_like=True):
     # What tells this fault from the rule's others in the file. Baselines keep it, so it holds no line
     # number and no count.
     subject: str = ""
-    fix: Fix | None = None
+    # What fixes it, all together.
+    edits: tuple[Fix, ...] = ()
     related: Pointer | None = None
-    # In place of the rule's default. The configuration still wins.
+    # In place of the dialect's level. The configuration still wins.
     severity: Severity | None = None
-    # A rule that reports the same cause better. While that rule is on, this fault is dropped.
-    yields_to: str | None = None
-    # Filled in by whoever runs the rule.
+    # If one of these is reported, this fault is dropped, and that one takes the higher severity.
+    yields_to: tuple[SameCause, ...] = ()
+    # Text output shows a rule's faults with one cause as one block.
+    cause: str = ""
+    # For a fault that involves several memories: their names. It is new to a ratchet if any of them is.
+    parts: tuple[str, ...] = ()
+    # Filled in by the engine.
     rule: str = ""
 
 
@@ -67,6 +82,22 @@ class Finding(Struct, frozen=True, gc=False):
     # The source line with secrets masked, cut down if it is long, and the column that it starts at.
     excerpt: str
     excerpt_column: int
+    # The file's absolute path, and the offsets in its text.
+    file: str = ""
+    span: Span = (0, 0)
+    # As in `Fault`.
+    subject: str = ""
+    edits: tuple[Fix, ...] = ()
+    cause: str = ""
+
+
+class RuleText(Struct, frozen=True):
+    """What a rule says of itself."""
+
+    id: str
+    summary: str
+    explanation: list[str]
+    fix: Safety | None
 
 
 class StoreSummary(Struct, frozen=True):
@@ -80,10 +111,14 @@ class StoreSummary(Struct, frozen=True):
 class Result(Struct, frozen=True):
     stores: Sequence[StoreSummary]
     findings: Sequence[Finding]
-    # Schema and records files, which belong to no store.
+    # Schema and records files, which are named one by one.
     other_files: Sequence[str] = ()
     # Findings left out because a baseline or an earlier commit has them.
     known: int = 0
+    # By id, the rules that have a finding.
+    rules: Mapping[str, RuleText] = {}
+    # What could not be looked at, a line each.
+    notes: Sequence[str] = ()
 
     def count(self, severity: Severity) -> int:
         return sum(finding.severity == severity for finding in self.findings)

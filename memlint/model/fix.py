@@ -1,4 +1,4 @@
-"""What a rule proposes. The operations layer turns each into edits of the file as it is on disk."""
+"""The edits that a finding can carry. `operations.fix` applies them to the files as they are on disk."""
 
 from msgspec import Struct
 
@@ -37,7 +37,7 @@ class AddFrontmatter(Struct, tag=True, frozen=True):
 
 
 class Relink(Struct, tag=True, frozen=True):
-    """Point the Markdown link at `span` to another file of the store."""
+    """Point the Markdown link at `span` to another file, whose path starts at the store."""
 
     span: Span
     path: str
@@ -59,4 +59,10 @@ class AddToIndex(Struct, tag=True, frozen=True):
     entry: str
 
 
-Fix = Replace | SetValue | Quote | Unescape | AddFrontmatter | Relink | Rename | Move | AddToIndex
+class Unfixable(Struct, tag=True, frozen=True):
+    """Stands in place of the edits, to say why there are none."""
+
+    reason: str
+
+
+Fix = Unfixable | Replace | SetValue | Quote | Unescape | AddFrontmatter | Relink | Rename | Move | AddToIndex

@@ -1,10 +1,9 @@
 """What users configure, and what a dialect decides for the layers below it."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct, field
 
-DialectName = Literal["governed", "claude", "cards", "notes"]
 Level = Literal["off", "info", "warning", "error"]
 Days = Annotated[int, Meta(ge=0, le=100_000)]
 Share = Annotated[float, Meta(ge=0, le=1)]
@@ -19,20 +18,35 @@ class IndexLimits(Struct, frozen=True, rename="kebab", forbid_unknown_fields=Tru
 
 class StoreConfig(Struct, frozen=True, forbid_unknown_fields=True):
     path: str
-    dialect: DialectName | None = None
+    dialect: str | None = None
     registries: str | None = None
     schema: str | None = None
     types: tuple[str, ...] = ()
 
 
+class HouseRule(Struct, frozen=True, rename="kebab", forbid_unknown_fields=True):
+    """A `[[rule]]` table."""
+
+    id: str
+    message: str
+    severity: Literal["error", "warning", "info"] = "warning"
+    help: str | None = None
+    where: dict[str, Any] = {}
+    must_match: str | None = None
+    must_not_match: str | None = None
+    fields: dict[str, Any] | None = None
+
+
 class Config(Struct, frozen=True, rename="kebab", forbid_unknown_fields=True):
-    """`memlint.toml`. Once loaded, the paths in `store` are absolute."""
+    """`memlint.toml`. Once loaded, `baseline` and the paths in `store` are absolute."""
 
     exclude: tuple[str, ...] = ()
     rules: dict[str, Level] = {}
     staleness_days: dict[str, Annotated[int, Meta(ge=NEVER)]] = {}
     index: IndexLimits = field(default_factory=IndexLimits)
     store: tuple[StoreConfig, ...] = ()
+    rule: tuple[HouseRule, ...] = ()
+    baseline: str | None = None
 
 
 class Tiers(Struct, frozen=True):
@@ -65,9 +79,13 @@ class Policy(Struct, frozen=True):
     changed_by: tuple[str, ...] = ()
     staleness_days: dict[str, int] = {}
     default_staleness_days: int | None = None
+    # `check` ages only a memory for which somebody has set `last-verified` or a number of days.
+    ages_on_request: bool = False
     # Memories sink through tiers, and the latest of their dates counts.
     decays: bool = False
     # Memories may be schemas, and may name one.
     schema_notes: bool = False
-    # What the user knows a memory's name as.
+    # The field that holds a memory's name. Empty where it is known by its file's name alone.
     name_field: str = "name"
+    # The spellings of the field that `verify` sets, the usual one first. None where nothing is verified.
+    verify_fields: tuple[str, ...] = ("last-verified",)

@@ -5,7 +5,7 @@ from functools import cached_property
 from msgspec import Struct
 
 from memlint.model.document import Document
-from memlint.model.settings import CardsConfig, Config, DialectName, Policy
+from memlint.model.settings import CardsConfig, Config, Policy
 
 # By the field that each governs.
 REGISTRY_FILES = {"domain": "domains.md", "owner": "owners.md"}
@@ -31,12 +31,12 @@ class SchemaFile(Struct, frozen=True):
     text: str
 
 
-class Store(Struct, eq=False):
+class Store(Struct, frozen=True, eq=False):
     # Absolute, with `/`.
     path: str
     # The git repository's folder, or outside git the folder that the search started in.
     root: str
-    dialect: DialectName
+    dialect: str
     policy: Policy
     # In path order, the index and other exempt files included.
     documents: list[Document]
@@ -46,8 +46,10 @@ class Store(Struct, eq=False):
     registries: dict[str, Registry] = {}
     # The team's own schema, checked on top of the dialect.
     schema: SchemaFile | None = None
-    # The files that differ from the commit being compared with, as they were there.
-    previous: dict[str, Document] = {}
+    # The text files below it that are no documents, such as templates and registries.
+    others: list[Document] = []
+    # The memories that differ from the commit being compared with, as they were there. None with no commit.
+    previous: dict[str, Document] | None = None
 
     @property
     def memories(self) -> list[Document]:

@@ -9,7 +9,7 @@ from msgspec import Struct
 from memlint.analysis.tiers import CORE, TIERS, relevance_at, tier_at
 from memlint.analysis.view import StoreView
 from memlint.dialects.cards import CARDS
-from memlint.dialects.detect import FRONTMATTER, TYPED
+from memlint.dialects.traits import FRONTMATTER, TYPED
 from memlint.model.document import Document
 from memlint.model.errors import MemlintError
 from memlint.model.settings import CardsConfig

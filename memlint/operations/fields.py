@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from memlint.analysis.view import StoreView
 from memlint.dialects import DIALECTS
-from memlint.dialects.detect import FRONTMATTER
+from memlint.dialects.traits import FRONTMATTER
 from memlint.model.document import Document
 from memlint.operations.draft import Draft
 from memlint.parse.edits import EditError

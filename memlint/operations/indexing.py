@@ -13,14 +13,22 @@ from memlint.parse.index import read_index
 from memlint.parse.links import target_span
 from memlint.parse.markdown import Markdown, read_markdown
 
-FULL = f"another line would take {INDEX_NAME} past its limit"
 _LIST_LINE = r"[ \t]*(?:[-*+]|[0-9]+[.)])[ \t]|[ \t]+\S"
 _FILE_NAME = r"(?<![\w./-])[\w./-]{1,255}\.md(?!\w)"
 
 
 def add_entries(draft: Draft, view: StoreView, entries: Sequence[str]) -> int:
     """Append as many of the entries as an agent would load, and say how many that is."""
-    assert view.index
+    if view.index is None:
+        limits = view.store.config.index
+        fitting = (
+            count
+            for count in range(len(entries), 0, -1)
+            if _loads_whole(*_appended("", entries[:count]), limits)
+        )
+        count = next(fitting, 0)
+        draft.create(f"{view.store.path}/{INDEX_NAME}", _appended("", entries[:count])[0])
+        return count
     try:
         text = draft.text(view, view.index)
     except EditError as error:

@@ -42,7 +42,7 @@ def plan_init(workspace: Workspace) -> Setup:
     else:
         setup.draft.create(config, "\n".join([*_store_tables(workspace), _MORE_SETTINGS]))
 
-    settings = {site.path: site.settings for site in workspace.sites}
+    settings = {view.store.path: workspace.record_of[view].files.config for view in workspace.views}
     # A registry makes a store governed, unless the configuration says that it is not.
     stores = [
         store
@@ -65,12 +65,12 @@ def plan_init(workspace: Workspace) -> Setup:
 
 
 def _store_tables(workspace: Workspace) -> Iterator[str]:
-    for view, loaded in zip(workspace.all_views, workspace.loaded, strict=True):
+    for view in workspace.all_views:
         if view in workspace.views:
             store = view.store
             table = {"path": relative(store.path, workspace.root), "dialect": store.dialect}
             types = _more_types(
-                store, field_schema(DIALECTS[store.dialect].schema, loaded.profile.types).types
+                store, field_schema(DIALECTS[store.dialect].schema, workspace.settings(view).types).types
             )
             # These JSON values are TOML too.
             lines = (

@@ -2,7 +2,8 @@
 
 import os
 
-from memlint.findings import Selection, judge
+from memlint.findings.run_rules import run_rules
+from memlint.findings.selection import Selection
 from memlint.model.errors import MemlintError
 from memlint.model.finding import Fault
 from memlint.operations.draft import Draft
@@ -34,7 +35,7 @@ def plan_move(workspace: Workspace, old: str, new: str, name: str | None = None)
         raise MemlintError(f"{shown(new)} does not end in .md; end it with / if it is a folder")
     if name is None and new in (old, path):
         raise MemlintError(f"{shown(old)} is there already: give another path, or --name")
-    if name is not None and (store.policy.decays or document.role != "memory"):
+    if name is not None and (not store.policy.name_field or document.role != "memory"):
         raise MemlintError(f"{shown(old)} is known by its file's name alone: drop --name")
     if name is not None and (
         not name or name != name.strip() or not name.isprintable() or find_secrets(name)
@@ -50,5 +51,5 @@ def plan_move(workspace: Workspace, old: str, new: str, name: str | None = None)
 
 def naming_faults(workspace: Workspace, path: str) -> list[Fault]:
     """What a check will hold against the file's name and the memory's."""
-    verdicts = judge(workspace, Selection.of(["filename-format", "name-format"]))
-    return [verdict.fault for verdict in verdicts if verdict.path == path and verdict.severity != "info"]
+    faults = run_rules(workspace.asking([path]), Selection.of(["filename-format", "name-format"]))
+    return [fault for _, _, fault in faults if fault.severity != "info"]

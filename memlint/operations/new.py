@@ -7,17 +7,17 @@ from datetime import date
 from msgspec import Struct
 from msgspec.structs import replace
 
-from memlint.analysis.indexing import entry_for
+from memlint.analysis.indexing import FULL, entry_for
 from memlint.analysis.view import StoreView
 from memlint.dialects import DIALECTS
 from memlint.dialects.fields import field_schema
-from memlint.findings import Selection, judge
+from memlint.dialects.outline import Request
+from memlint.findings.run_rules import run_rules
 from memlint.model.document import INDEX_NAME, Document
 from memlint.model.errors import MemlintError
 from memlint.operations.draft import Draft
-from memlint.operations.indexing import FULL, add_entries
+from memlint.operations.indexing import add_entries
 from memlint.operations.named import find_document
-from memlint.operations.templates import TEMPLATES, Request
 from memlint.parse.dates import read_date
 from memlint.parse.edits import EditError
 from memlint.parse.field_edits import Scalar, new_frontmatter
@@ -46,13 +46,16 @@ def compose(workspace: Workspace, request: Request) -> tuple[str, str]:
             raise MemlintError(f"the {what} must be one line with a letter or a digit in it")
     if not request.description.strip():
         raise MemlintError("--description is empty")
-    types = field_schema(DIALECTS[view.store.dialect].schema, _types(workspace, view)).types
+    types = field_schema(DIALECTS[view.store.dialect].schema, workspace.settings(view).types).types
     spelled = (kind for kind in types if kind.casefold() == request.type.casefold())
     request = request if request.type in types else replace(request, type=next(spelled, request.type))
-    template = TEMPLATES[view.store.dialect](request, workspace.today)
-    fields = template.fields | {key: _typed(key, value) for key, value in request.fields.items()}
-    body = template.body if request.body is None else request.body
-    return join(folder, template.file_name), f"{new_frontmatter(fields)}\n{body.strip()}\n"
+    make_outline = DIALECTS[view.store.dialect].outline
+    if make_outline is None:
+        raise MemlintError(f"memlint has no outline for a new file in a {view.store.dialect} store")
+    outline = make_outline(request, workspace.today)
+    fields = outline.fields | {key: _typed(key, value) for key, value in request.fields.items()}
+    body = outline.body if request.body is None else request.body
+    return join(folder, outline.file_name), f"{new_frontmatter(fields)}\n{body.strip()}\n"
 
 
 def plan_new(workspace: Workspace, path: str, text: str) -> NewMemory:
@@ -92,10 +95,6 @@ def _place(workspace: Workspace) -> tuple[StoreView, str]:
     return workspace.views[0], workspace.views[0].store.path
 
 
-def _types(workspace: Workspace, view: StoreView) -> tuple[str, ...]:
-    return next(one.profile.types for one in workspace.loaded if one.store is view.store)
-
-
 def _typed(key: str, value: str) -> Scalar | list[str]:
     if not re.fullmatch(r"\w[\w-]*", key):
         raise MemlintError(f"{quoted(key)} is no name for a field")
@@ -107,7 +106,7 @@ def _typed(key: str, value: str) -> Scalar | list[str]:
 
 
 def _check_valid(after: Workspace, path: str) -> None:
-    errors = [one.fault for one in judge(after, Selection()) if one.path == path and one.severity == "error"]
+    errors = [fault for _, _, fault in run_rules(after.asking([path])) if fault.severity == "error"]
     if errors:
         lines = (f"\n  {one.rule}: {one.message}" + (f"; {one.help}" if one.help else "") for one in errors)
         raise MemlintError(f"{shown(path)} would not pass the check, so it was not written:{''.join(lines)}")

@@ -22,18 +22,21 @@ def plan_verify(workspace: Workspace) -> Verification:
     plan = Verification(Draft(workspace), [], [])
     for view, document in named_memories(workspace):
         path = view.store.path_of(document)
-        if view.store.policy.decays:
+        if not view.store.policy.verify_fields:
             raise MemlintError(f"{shown(path)} is a card, and cards are not verified: use `memlint touch`")
         try:
-            put_fields(plan.draft, view, document, {_field(document, view.store.dialect): workspace.today})
+            put_fields(
+                plan.draft,
+                view,
+                document,
+                {_field(document, view.store.policy.verify_fields): workspace.today},
+            )
             plan.verified.append(path)
         except EditError as error:
             plan.declined.append(Declined(path, str(error)))
     return plan
 
 
-def _field(document: Document, dialect: str) -> str:
-    """A note may spell it either way, and keeps its spelling."""
-    fields = document.fields or {}
-    underscored = dialect == "notes" and "last_verified" in fields and "last-verified" not in fields
-    return "last_verified" if underscored else "last-verified"
+def _field(document: Document, spellings: tuple[str, ...]) -> str:
+    """Keep the spelling that the memory has."""
+    return next((spelling for spelling in spellings if spelling in (document.fields or ())), spellings[0])

@@ -4,20 +4,30 @@ from collections.abc import Iterator
 from itertools import groupby
 from textwrap import fill, indent
 
-from memlint.model.finding import Severity
+from memlint.dialects import DIALECTS
+from memlint.dialects.levels import RECORDS
+from memlint.model.settings import Level
 from memlint.output.terminal import Painter, aligned, visible
-from memlint.rules import RULES, Rule
 from memlint.rules.examples import TODAY
-from memlint.rules.rule import Example
+from memlint.rules.rule import Example, Rule
+from memlint.rules.rule_set import RuleSet
 
-_COLUMNS = ("governed", "claude", "cards", "notes", "xmd", "records")
+_COLUMNS = (*DIALECTS, "records")
 _WIDTH = 100
 
 
-def catalogue(*, colour: bool = False) -> str:
+def levels_of(rule: Rule) -> dict[str, Level]:
+    """Give the rule's default level wherever it applies."""
+    levels = {name: rule.level_in(dialect) for name, dialect in DIALECTS.items()} | {
+        "records": RECORDS.get(rule.id)
+    }
+    return {name: level for name, level in levels.items() if level}
+
+
+def catalogue(rules: RuleSet, *, colour: bool = False) -> str:
     paint = Painter(colour)
     rows = aligned(
-        [(rule.id, f"{rule.fix} fix" if rule.fix else "", rule.summary) for rule in RULES.values()]
+        [(rule.id, f"{rule.fix} fix" if rule.fix else "", rule.summary) for rule in rules.values()]
     )
     lines = [f"{paint(name, 'bold')}  {paint(fix, 'dim')}  {summary}" for name, fix, summary in rows]
     return "\n".join([*lines, "", "`memlint rule ID` explains one."]) + "\n"
@@ -25,7 +35,10 @@ def catalogue(*, colour: bool = False) -> str:
 
 def explanation(rule: Rule, *, colour: bool = False) -> str:
     paint = Painter(colour)
-    parts = [f"{paint(rule.id, 'bold')}: {rule.summary}", *(fill(text, _WIDTH) for text in rule.explanation)]
+    parts = [
+        f"{paint(rule.id, 'bold')}: {visible(rule.summary)}",
+        *(fill(visible(text), _WIDTH) for text in rule.text.explanation),
+    ]
     parts.append(fill(_facts(rule), _WIDTH))
     for title, example in _examples(rule):
         files = (f"{paint(name, 'dim')}\n{indent(_abridged(text), '  ')}" for name, text in example.items())
@@ -41,11 +54,11 @@ def rules_page() -> str:
         f"`memlint rule ID` prints an entry in the terminal. The examples are judged on {TODAY}.",
         "\n".join(_table()),
     ]
-    for rule in RULES.values():
+    for rule in RuleSet().values():
         parts += [
             f"## {rule.id}",
             rule.summary,
-            *(fill(text, 110, break_on_hyphens=False) for text in rule.explanation),
+            *(fill(text, 110, break_on_hyphens=False) for text in rule.text.explanation),
         ]
         parts.append(_facts(rule))
         for title, example in _examples(rule):
@@ -57,24 +70,27 @@ def rules_page() -> str:
 def _table() -> Iterator[str]:
     yield f"| Rule | {' | '.join(_COLUMNS)} | Fix |"
     yield "|---" * (len(_COLUMNS) + 2) + "|"
-    for rule in RULES.values():
-        severities = (rule.severities.get(column, "") for column in _COLUMNS)
+    for rule in RuleSet().values():
+        severities = (levels_of(rule).get(column, "") for column in _COLUMNS)
         yield f"| [{rule.id}](#{rule.id}) | {' | '.join(severities)} | {rule.fix or ''} |"
 
 
 def _facts(rule: Rule) -> str:
-    dialects: dict[Severity, list[str]] = {}
-    for dialect, severity in rule.severities.items():
+    dialects: dict[Level, list[str]] = {}
+    for dialect, severity in levels_of(rule).items():
         dialects.setdefault(severity, []).append(dialect)
     severities = "; ".join(f"{severity} in {', '.join(names)}" for severity, names in dialects.items())
-    fix = {"safe": " Mended by `--fix`.", "unsafe": " Mended by `--fix --unsafe-fixes`.", None: ""}[rule.fix]
-    return f"Severity: {severities}.{fix}"
+    fix = {"safe": " Fixed by `--fix`.", "unsafe": " Fixed by `--fix --unsafe-fixes`.", None: ""}[rule.fix]
+    needs = {"repository": " It needs git.", "past": " It needs `--since` or `--tracked`.", None: ""}[
+        rule.needs
+    ]
+    return f"Severity: {severities}.{fix}{needs}"
 
 
 def _examples(rule: Rule) -> list[tuple[str, Example]]:
     """The good example shows only the files that differ from the bad one's."""
-    mended = {name: text for name, text in rule.good.items() if rule.bad.get(name) != text} or rule.good
-    return [*([("Committed", rule.before)] if rule.before else []), ("Bad", rule.bad), ("Good", mended)]
+    fixed = {name: text for name, text in rule.good.items() if rule.bad.get(name) != text} or rule.good
+    return [pair for pair in (("Committed", rule.before), ("Bad", rule.bad), ("Good", fixed)) if pair[1]]
 
 
 def _abridged(text: str) -> str:

@@ -6,11 +6,9 @@ import re
 from typing import Any
 from urllib.parse import quote
 
-from memlint.model.finding import Finding, Related, Result
+from memlint.model.finding import Finding, Related, Result, RuleText
 from memlint.model.version import VERSION
 from memlint.output.ci import described, worst_first
-from memlint.rules import RULES
-from memlint.rules.rule import Rule
 
 # GitHub refuses a file that is past either.
 MAX_RESULTS = 25_000
@@ -29,7 +27,11 @@ def render(result: Result) -> str:
         invocation["toolExecutionNotifications"] = [{"level": "warning", "message": {"text": notice}}]
         findings = worst_first(findings)[:MAX_RESULTS]
     rule_ids = sorted({finding.rule for finding in findings})
-    driver = {"name": "memlint", "version": VERSION, "rules": [_rule(RULES[name]) for name in rule_ids]}
+    driver = {
+        "name": "memlint",
+        "version": VERSION,
+        "rules": [_rule(result.rules[name]) for name in rule_ids],
+    }
     run = {
         "tool": {"driver": driver},
         "invocations": [invocation],
@@ -40,7 +42,7 @@ def render(result: Result) -> str:
     return json.dumps(log, indent=2) + "\n"
 
 
-def _rule(rule: Rule) -> Json:
+def _rule(rule: RuleText) -> Json:
     manual = "\n\n".join([rule.summary, *rule.explanation])
     return {
         "id": rule.id,

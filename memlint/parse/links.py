@@ -3,7 +3,7 @@
 import re
 
 from memlint.model.document import Link
-from memlint.model.syntax import Span
+from memlint.model.syntax import Node, Span
 
 _ATTACHMENTS = (
     "png|jpe?g|gif|svg|webp|avif|bmp|pdf|mp[34]|m4a|wav|ogg|webm|mov|canvas|base|csv|zip|docx|xlsx|pptx"
@@ -36,6 +36,36 @@ def wiki_target(written: str) -> str:
     # In a table the bar before a label is escaped.
     name = re.split(_HEADING, written.removesuffix("\\"), maxsplit=1)[0]
     return "" if re.search(_NO_PAGE, name[:500]) else " ".join(name.split())
+
+
+def fragment_of(destination: str, wiki: bool) -> str:
+    """Give the heading or block that a link points at within its page."""
+    if wiki:
+        # `[[page#part#section]]` leads to the last.
+        return (
+            re.split(_HEADING, destination.removesuffix("\\"))[1:][-1].strip()
+            if re.search(_HEADING, destination)
+            else ""
+        )
+    from urllib.parse import unquote
+
+    return unquote(destination.partition("#")[2])
+
+
+def frontmatter_links(text: str, fields: dict[str, Node]) -> list[Link]:
+    """Find the wikilinks in fields' values, as Obsidian's properties have them."""
+    links = {}
+    for key, node in fields.items():
+        # These name a memory in a way of their own.
+        if key not in ("schema", "depends-on", "supersedes"):
+            for found in re.compile(r"`[^`\n]*`|\[\[([^\[\]|\n]+)(?:\|[^\[\]\n]*)?\]\]").finditer(
+                text, *node.span
+            ):
+                if found[1] and (target := wiki_target(found[1])):
+                    links[found.start()] = Link(
+                        target, *found.span(), True, fragment=fragment_of(found[1], True)
+                    )
+    return [links[start] for start in sorted(links)]
 
 
 def local_path(destination: str) -> str:

@@ -8,9 +8,9 @@ from typing import Any
 import pyromark
 from msgspec import Struct
 
-from memlint.model.document import Link
+from memlint.model.document import LINKS_TO, Link
 from memlint.model.syntax import Span
-from memlint.parse.links import is_markdown, local_path, wiki_target
+from memlint.parse.links import fragment_of, is_markdown, local_path, wiki_target
 from memlint.parse.source import holds
 from memlint.parse.units import Event, Unit, watch_units
 
@@ -21,7 +21,7 @@ _PARSER = pyromark.Markdown(options=pyromark.Options.ENABLE_WIKILINKS | pyromark
 class Markdown(Struct, gc=False):
     # Wikilinks, and Markdown links to `.md` files.
     links: list[Link]
-    # Links to other local files, and images.
+    # Links to other local files, images, and links within the page, which have no target.
     other_links: list[Link]
     code_spans: list[Span]
     code_blocks: list[Span]
@@ -66,7 +66,7 @@ def read_markdown(text: str, start: int = 0, with_units: bool = False) -> Markdo
             found.code_spans.append((offset(extent["start"]), offset(extent["end"])))
 
     if references:
-        # A link by reference is mended where it is defined, so that is its place.
+        # A link by reference is fixed where it is defined, so that is its place.
         definition: Any
         for definition in _PARSER.reference_definitions(body).values():
             if definition["dest"] in references:
@@ -78,15 +78,15 @@ def read_markdown(text: str, start: int = 0, with_units: bool = False) -> Markdo
 
 def _add_link(found: Markdown, text: str, destination: str, span: Span, wiki: bool) -> None:
     start, end = span
-    if wiki:
-        # An autolink comes this way too, and `[[1]](https://…)` is a citation.
-        if text[start] != "<" and not text.startswith("(http", end) and (target := wiki_target(destination)):
-            found.links.append(Link(target, start, end, True))
-    elif path := local_path(destination):
-        if is_markdown(path):
-            found.links.append(Link(path, start, end, False))
-        else:
-            found.other_links.append(Link(path, start, end, False))
+    fragment = fragment_of(destination, wiki) if "#" in destination else ""
+    # An autolink comes as a wikilink does, and `[[1]](https://…)` is a citation.
+    if wiki and (text[start] == "<" or text.startswith("(http", end)):
+        return
+    if target := wiki_target(destination) if wiki else local_path(destination):
+        links = found.links if wiki or is_markdown(target) else found.other_links
+        links.append(Link(target, start, end, wiki, LINKS_TO, None, fragment))
+    elif fragment and destination.startswith("#"):
+        found.other_links.append(Link("", start, end, wiki, LINKS_TO, None, fragment))
 
 
 def _character_offsets(body: str, start: int) -> Callable[[int], int]:

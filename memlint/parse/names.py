@@ -18,6 +18,14 @@ def fold(name: str) -> str:
     return nfc(name).casefold().replace("-", "").replace("_", "").replace(" ", "")
 
 
+def anchor_key(text: str) -> str:
+    """Reduce a heading or a link's fragment to its letters and digits.
+
+    GitHub's slugs and Obsidian's headings differ only in what they do with the rest.
+    """
+    return re.sub(r"[\W_]+", "", nfc(text).casefold())
+
+
 def words(text: str) -> list[str]:
     """The lower-case ASCII words of a name in any script or style."""
     return re.findall(r"[a-z0-9]+", _split_camel_case(_ascii(text)).lower().replace("'", ""))

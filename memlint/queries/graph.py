@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 
 from memlint.analysis.freshness import Status
+from memlint.analysis.suggest import unknown
 from memlint.analysis.view import StoreView
-from memlint.config.files import unknown
 from memlint.model.document import LINKS_TO, Document
 from memlint.model.errors import MemlintError
 from memlint.queries.find import find, no_match

@@ -38,11 +38,13 @@ def compare(old: SchemaFile, new: SchemaFile, workspace: Workspace | None = None
 
 
 def _failures(workspace: Workspace, schema: SchemaFile) -> dict[str, list[str]]:
-    from memlint.findings import Selection, judge
+    from memlint.findings.run_rules import run_rules
+    from memlint.findings.selection import Selection
 
     failures: dict[str, list[str]] = {}
-    for verdict in judge(workspace.governed_by(schema), Selection.of(["schema-violation", "invalid-field"])):
+    selection = Selection.of(["schema-violation", "invalid-field"])
+    for view, document, fault in run_rules(workspace.governed_by(schema), selection):
         # A schema's objects are also valid values of `type`.
-        if verdict.fault.rule == "schema-violation" or verdict.fault.subject == "type":
-            failures.setdefault(verdict.path, []).append(verdict.fault.message)
+        if fault.rule == "schema-violation" or fault.subject == "type":
+            failures.setdefault(view.store.path_of(document), []).append(fault.message)
     return failures

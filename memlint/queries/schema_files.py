@@ -44,7 +44,7 @@ def compile_file(name: str, target: str, entity: str | None = None) -> Compiled:
 
 
 def validate_records(schema_name: str, records_path: str) -> Result:
-    from memlint.api import result_for_file
+    from memlint.findings.records import records_result
     from memlint.schema.records.check import check_records
     from memlint.schema.records.file import MAX_RECORDS_SIZE, read_records
 
@@ -56,7 +56,7 @@ def validate_records(schema_name: str, records_path: str) -> Result:
         raise refusal(records_path, text, error.faults, "a readable records file") from None
     # Masking comes after the check, since two keys may differ only in a secret.
     faults = check_records(schema, records)
-    return result_for_file(records_path, mask(text) if faults else "", faults, "records")
+    return records_result(records_path, mask(text) if faults else "", faults)
 
 
 def _refuse_secrets(file: SchemaFile, compiled: str) -> None:

@@ -80,7 +80,9 @@ def _shown(workspace: Workspace, view: StoreView, memory: Document, backlinks: l
     file = None
     try:
         if memory.digest:
-            (file,) = read_files([Source.of(memory.path, workspace.tree.read(path))], workspace.profile(view))
+            (file,) = read_files(
+                [Source.of(memory.path, workspace.tree.read(path))], workspace.settings(view)
+            )
     except UnreadableError:
         pass
     age = view.freshness(memory, True)

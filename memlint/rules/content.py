@@ -1,13 +1,12 @@
 """Whether a memory is of a size and shape that an agent can use."""
 
 from memlint.dialects.file import MemoryFile
-from memlint.model.finding import Fault
+from memlint.model.finding import Fault, SameCause
 from memlint.model.syntax import WHOLE_FILE
 from memlint.parse.quoting import counted, listing
 from memlint.parse.sections import STATEMENT, missing_sections
 from memlint.rules.examples import memory, page
-from memlint.rules.files import newline_escapes
-from memlint.rules.rule import ERROR, INFO, WARNING, Faults, file_rule
+from memlint.rules.rule import Faults, file_rule
 
 _A = "reference_deploys.md"
 _RULE = "Run the tests before pushing."
@@ -15,7 +14,6 @@ _RULE = "Run the tests before pushing."
 
 @file_rule(
     "long-description",
-    severities={"governed": ERROR, "claude": INFO},
     bad=page(
         _A, "name: deploys", "description: |", "  How to ship.", "  How to roll back.", "type: reference"
     ),
@@ -38,7 +36,6 @@ def long_description(file: MemoryFile) -> Faults:
 
 @file_rule(
     "keyword-count",
-    severities={"governed": WARNING, "claude": INFO, "cards": WARNING},
     bad=memory("deploys", "keywords: [deploy]"),
     good=memory("deploys", "keywords: [deploy, release, rollback]"),
 )
@@ -54,12 +51,12 @@ def keyword_count(file: MemoryFile) -> Faults:
             message = (
                 f"`{key}` has {counted(len(terms), 'entry', 'entries')}, and should have {least} to {most}"
             )
-            yield Fault(file.fields[key].key_span, message)
+            help = "add terms that a search would use" if len(terms) < least else "keep the most telling ones"
+            yield Fault(file.fields[key].key_span, message, help)
 
 
 @file_rule(
     "missing-section",
-    severities={"governed": WARNING, "claude": INFO},
     bad=memory("testing", kind="feedback", body=_RULE),
     good=memory(
         "testing",
@@ -76,13 +73,13 @@ def missing_section(file: MemoryFile) -> Faults:
     kind = file.document.type
     if kind in file.dialect.reasoned_types and (missing := missing_sections(file.prose)):
         parts = ["an opening statement" if part == STATEMENT else f"`**{part}:**`" for part in missing]
-        yields_to = "escaped-newlines" if newline_escapes(file) else None
-        yield Fault(WHOLE_FILE, f"this {kind} memory lacks {listing(parts)}", yields_to=yields_to)
+        message = f"this {kind} memory lacks {listing(parts)}"
+        help = "state the fact first, then add a line for each label"
+        yield Fault(WHOLE_FILE, message, help, yields_to=(SameCause("escaped-newlines"),))
 
 
 @file_rule(
     "too-many-lines",
-    severities={"governed": WARNING, "claude": WARNING},
     bad=memory("deploys", "max-lines: 2", body="Build.\nTest.\nShip."),
     good=memory("deploys", "max-lines: 3", body="Build.\nTest.\nShip."),
 )

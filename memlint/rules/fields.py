@@ -3,22 +3,20 @@
 from functools import lru_cache
 
 from memlint.dialects.file import MemoryFile
-from memlint.model.finding import Fault
+from memlint.model.finding import Fault, SameCause
 from memlint.model.fix import Replace, SetValue
 from memlint.model.syntax import WHOLE_FILE
 from memlint.parse.fences import PROSE_KEYS
 from memlint.parse.names import fold
 from memlint.parse.quoting import quoted
 from memlint.rules.examples import memory, page
-from memlint.rules.rule import ERROR, WARNING, Faults, Severities, file_rule
+from memlint.rules.rule import Faults, file_rule
 
 _A = "reference_deploys.md"
-_ERRORS: Severities = {"governed": ERROR, "claude": ERROR, "cards": ERROR}
 
 
 @file_rule(
     "missing-field",
-    severities=_ERRORS,
     bad=page(_A, "name: deploys", "type: reference"),
     good=memory("deploys"),
 )
@@ -30,19 +28,17 @@ def missing_field(file: MemoryFile) -> Faults:
     """
     for key in _missing(file):
         node = file.fields.get(key)
-        if node is None:
-            misspelled = key in _misspelled(file).values()
-            fault = Fault(
-                WHOLE_FILE, f"`{key}` is missing", yields_to="misspelled-field" if misspelled else None
-            )
-        else:
-            cut = (
-                key in PROSE_KEYS
-                and file.text[node.end : node.end + 80].lstrip(" \t")[:2].strip()[:-1] == "#"
-            )
-            fault = Fault(node.key_span, f"`{key}` is empty", yields_to="truncated-value" if cut else None)
-        fault.subject, fault.help = key, file.schema.advice_on(key)
-        yield fault
+        typos = [
+            SameCause("misspelled-field", typed) for typed, meant in _misspelled(file).items() if meant == key
+        ]
+        yield Fault(
+            node.key_span if node else WHOLE_FILE,
+            f"`{key}` is {'empty' if node else 'missing'}",
+            file.schema.advice_on(key, file.values),
+            key,
+            yields_to=(*typos, SameCause("truncated-value", key)),
+            cause=file.path,
+        )
 
 
 def _missing(file: MemoryFile) -> list[str]:
@@ -53,7 +49,7 @@ def _missing(file: MemoryFile) -> list[str]:
 
 @file_rule(
     "invalid-field",
-    severities=_ERRORS,
+    minor_if=lambda _view, _document, fault: fault.subject not in PROSE_KEYS,
     fix="safe",
     bad=page(_A, "name: deploys", "description: How to ship", "type: Reference", "created: 05/06/2026"),
     good=memory("deploys", "created: 2026-05-06"),
@@ -62,14 +58,14 @@ def invalid_field(file: MemoryFile) -> Faults:
     """A field has the wrong kind of value, or one that is not allowed.
 
     A value in the wrong letter case has a fix, and the other rules read it as meant. A date may be spelled in
-    any way that has one reading: `05/06/2026` has two. In the `claude` dialect, a field that is not required
-    gets a warning.
+    any way that has one reading: `05/06/2026` has two. In `claude` and `cards`, only a name or a description
+    that cannot be read is an error.
     """
     for key in file.recased:
         if key not in file.violations and (node := file.fields.get(key)):
             meant = file.values[key]
             message = f"`{key}` must be written {quoted(meant)}, found {quoted(node.value)}"
-            yield Fault(node.span, message, subject=key, fix=SetValue(node.span, meant))
+            yield Fault(node.span, message, subject=key, edits=(SetValue(node.span, meant),))
     for key, violation in file.violations.items():
         if violation.keyword != "required":
             from memlint.validation.messages import describe
@@ -79,13 +75,14 @@ def invalid_field(file: MemoryFile) -> Faults:
             span = node.find(violation.path[1:]).span if node else WHOLE_FILE
             if isinstance(violation.found, dict | list) and violation.expected == "string":
                 help = "if it is meant as text, put it in quotes"
-            severity = None if key in file.schema.required else file.dialect.optional_severity
-            yield Fault(span, message, help, key, severity=severity)
+            if key == "type" and violation.keyword == "enum":
+                own = "add it to `types` in this store's `[[store]]` table of memlint.toml"
+                help = f"{help} If it is a type of your own, {own}" if help else f"use one of those, or {own}"
+            yield Fault(span, message, help, key, cause=message if violation.keyword == "enum" else "")
 
 
 @file_rule(
     "misspelled-field",
-    severities={"governed": WARNING, "claude": WARNING, "cards": WARNING},
     fix="unsafe",
     bad=memory("deploys", "last_verified: 2026-05-30"),
     good=memory("deploys", "last-verified: 2026-05-30"),
@@ -94,27 +91,34 @@ def misspelled_field(file: MemoryFile) -> Faults:
     """An unknown key nearly spells a known one that is absent.
 
     Unknown keys are allowed, so the field would be ignored without a word. Where the known field is required,
-    this is an error, and stands in for its `missing-field`.
+    this stands in for its `missing-field`, at that rule's level.
     """
     for typed, meant in _misspelled(file).items():
         span = file.fields[typed].key_span
         message = f"{quoted(typed)} is not a known field, so it is ignored"
-        severity = ERROR if meant in _missing(file) else None
-        fix = Replace(span, meant, adds=meant)
-        yield Fault(span, message, f"did you mean `{meant}`?", typed, fix, severity=severity)
+        yield Fault(span, message, f"did you mean `{meant}`?", typed, (Replace(span, meant, adds=meant),))
 
 
 def _misspelled(file: MemoryFile) -> dict[str, str]:
-    return _near_misses(tuple(file.fields), file.schema.keys, file.dialect.other_keys)
+    return _near_misses(
+        tuple(file.fields), file.schema.keys, file.dialect.other_keys, file.dialect.mistaken_keys
+    )
 
 
 @lru_cache(maxsize=1024)
-def _near_misses(present: tuple[str, ...], known: tuple[str, ...], others: frozenset[str]) -> dict[str, str]:
+def _near_misses(
+    present: tuple[str, ...],
+    known: tuple[str, ...],
+    others: frozenset[str],
+    mistaken: tuple[tuple[str, str], ...],
+) -> dict[str, str]:
     absent = [key for key in known if key not in present]
     found = {}
     for typed in present:
         if typed not in known and typed not in others:
-            meant = next((key for key in absent if _nearly(fold(typed), fold(key))), None)
+            meant = next(
+                (key for key in absent if (typed, key) in mistaken or _nearly(fold(typed), fold(key))), None
+            )
             if meant:
                 absent.remove(meant)
                 found[typed] = meant

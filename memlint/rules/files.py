@@ -3,38 +3,46 @@
 import re
 
 from memlint.dialects.file import MemoryFile
-from memlint.model.finding import Fault, Pointer
-from memlint.model.fix import AddFrontmatter, Quote, SetValue, Unescape
+from memlint.model.finding import Fault, Pointer, SameCause
+from memlint.model.fix import AddFrontmatter, Quote, Replace, SetValue, Unescape
 from memlint.model.syntax import WHOLE_FILE, Node
 from memlint.parse.fences import PROSE_KEYS, find_fences, key_lines, without_comment
 from memlint.parse.quoting import quoted
 from memlint.parse.secrets import MASK
 from memlint.parse.source import rest_of_line
 from memlint.rules.examples import memory, page
-from memlint.rules.rule import ERROR, WARNING, Faults, declare, everywhere, file_rule
+from memlint.rules.rule import Faults, file_rule
 
 _A = "reference_deploys.md"
 _MIN_ESCAPES = 10
+_CLOSING_TAG = (
+    r"</(?:\w+:)?(?:content|parameter|invoke|function_calls|tool_call|tool_use|file_text|new_string)>"
+)
+_RESIDUE = rf"({_CLOSING_TAG}(?:\s*{_CLOSING_TAG})*)\s*\Z"
 _NO_SPACE = r"[\w-]+(?::\S|：)"
 
-declare(
-    "unreadable-file",
-    """A file cannot be read.
 
-    It is not UTF-8, is over 8 MiB, may not be opened, or is a symlink that dangles or leaves the repository
-    (outside git, the store). The other files are still checked.
-    """,
-    severities=everywhere(ERROR) | {"xmd": ERROR},
+@file_rule(
+    "unreadable-file",
+    scope="text",
     # As the bytes of Latin-1.
     bad=memory("menu", body="Caf\udce9 opens at nine."),
     good=memory("menu", body="Café opens at nine."),
 )
+def unreadable_file(file: MemoryFile) -> Faults:
+    """A file cannot be read.
+
+    It is not UTF-8, holds a NUL, is over 8 MiB, may not be opened, or is a symlink that dangles or leaves the
+    repository (outside git, the store). The other files are still checked.
+    """
+    if file.unreadable:
+        yield Fault(WHOLE_FILE, file.unreadable)
 
 
 @file_rule(
     "missing-frontmatter",
+    minor_if=lambda view, document, _fault: view.is_indexed(document),
     scope="memory",
-    severities={"governed": ERROR, "claude": WARNING, "cards": ERROR},
     fix="unsafe",
     bad={_A: "# How to deploy\n\nRun `make ship`.\n"},
     good=memory("deploys", body="Run `make ship`."),
@@ -43,7 +51,8 @@ def missing_frontmatter(file: MemoryFile) -> Faults:
     """A memory has no frontmatter.
 
     An agent picks memories by their `description`, so one without is seldom recalled. The block opens the
-    file: only blank lines may come before its first `---`.
+    file: only blank lines may come before its first `---`. In `claude` it is an info if the index lists the
+    file, since the agent finds it there.
 
     The fix takes the name and type from the file's name (`reference` where that names no type) and the
     description from the first line.
@@ -60,14 +69,13 @@ def missing_frontmatter(file: MemoryFile) -> Faults:
     fields = file.dialect.starter(file, description) if description and MASK not in description else {}
     required = ", ".join(f"`{key}`" for key in file.schema.keys if key in file.schema.required)
     message = "the file has no frontmatter" if file.text.strip() else "the file is empty"
-    fix = AddFrontmatter(fields) if fields else None
-    yield Fault(WHOLE_FILE, message, f"open it with {required} between two `---` lines", fix=fix)
+    edits = (AddFrontmatter(fields),) if fields else ()
+    yield Fault(WHOLE_FILE, message, f"open it with {required} between two `---` lines", edits=edits)
 
 
 @file_rule(
     "invalid-frontmatter",
     scope="memory",
-    severities=everywhere(ERROR),
     fix="safe",
     bad=page(_A, "name: deploys", "description: Rule: never on Fridays", "type: reference"),
     good=page(_A, "name: deploys", 'description: "Rule: never on Fridays"', "type: reference"),
@@ -75,7 +83,7 @@ def missing_frontmatter(file: MemoryFile) -> Faults:
 def invalid_frontmatter(file: MemoryFile) -> Faults:
     """The frontmatter is not YAML, is never closed, is not a mapping, or is past a limit.
 
-    Most often a value holds a colon and a space, or opens with a quote or a backtick. Where quotes would mend
+    Most often a value holds a colon and a space, or opens with a quote or a backtick. Where quotes would fix
     the block, the fix adds them, and the other rules check it as if they were there. A broken list is never
     quoted.
     """
@@ -89,14 +97,16 @@ def invalid_frontmatter(file: MemoryFile) -> Faults:
         others = len(frontmatter.repairs) - 1
         help = "put it in quotes" + (f", and likewise {others} more below" if others else "")
         message = f"the frontmatter is not valid YAML: this value {cause}"
-        yield Fault(first.span, message, help, fix=Quote(frontmatter.repairs))
+        yield Fault(first.span, message, help, edits=(Quote(frontmatter.repairs),))
         return
     # An error that shows only at the end of the block is put on the last character typed.
     offset = min(error.offset, len(file.text[: frontmatter.end].rstrip()) - 1)
     conflicted = re.search(r"(?m)^<{7}", file.text[: frontmatter.end])
     message = f"the frontmatter cannot be read: {error.message}"
     fault = Fault(
-        rest_of_line(file.text, offset), message, yields_to="merge-conflict" if conflicted else None
+        rest_of_line(file.text, offset),
+        message,
+        yields_to=(SameCause("merge-conflict"),) if conflicted else (),
     )
     if re.match(_NO_SPACE, file.text[slice(*fault.span)]):
         fault.help = "write `key: value`, with a plain colon and a space"
@@ -114,7 +124,6 @@ def _why_quoted(typed: str) -> str:
 @file_rule(
     "stacked-frontmatter",
     scope="memory",
-    severities=everywhere(WARNING),
     bad=memory("deploys", body="---\nname: shipping\ntype: reference\n---\nRun `make ship`."),
     good=memory("deploys", body="Run `make ship`."),
 )
@@ -135,7 +144,6 @@ def stacked_frontmatter(file: MemoryFile) -> Faults:
 
 @file_rule(
     "duplicate-key",
-    severities=everywhere(ERROR) | {"xmd": ERROR},
     bad=memory("deploys", "version: 1", "version: 2"),
     good=memory("deploys", "version: 2"),
 )
@@ -165,7 +173,6 @@ def _differ(file: MemoryFile, key: str, one: Node, other: Node) -> bool:
 
 @file_rule(
     "truncated-value",
-    severities=everywhere(WARNING),
     fix="unsafe",
     bad=page(_A, "name: deploys", "description: Rollback for incident #88", "type: reference"),
     good=page(_A, "name: deploys", 'description: "Rollback for incident #88"', "type: reference"),
@@ -190,40 +197,39 @@ def truncated_value(file: MemoryFile) -> Faults:
             whole = SetValue((node.start if node.value else cut, end), f"{node.value or ''}{lost}".strip())
             message = f"YAML reads {quoted(lost.strip())} as a comment, so `{key}` stops before it"
             yield Fault(
-                (cut, end), message, "put the value in quotes", key, None if MASK in whole.text else whole
+                (cut, end), message, "put the value in quotes", key, () if MASK in whole.text else (whole,)
             )
 
 
 @file_rule(
     "merge-conflict",
-    scope="file",
-    severities=everywhere(ERROR),
+    scope="markdown",
     bad=memory("deploys", body="<<<<<<< HEAD\nShip on Mondays.\n=======\nShip daily.\n>>>>>>> faster"),
     good=memory("deploys", body="Ship daily."),
 )
 def merge_conflict(file: MemoryFile) -> Faults:
     """A merge's conflict markers are still in the file.
 
-    The agent reads both sides as true. Markers inside code are left alone.
+    The agent reads both sides as true. In a code block only a whole conflict counts, with all three
+    markers; a memory that teaches them can suppress this rule.
     """
     text = file.text
     if ">" not in text and "<" not in text:
         return
-    inside = False
-    for marker in (
-        re.finditer(r"(?m)^(?:<{7}(?![^\s])|>{7} \S)", text) if "<" * 7 in text or ">" * 7 in text else ()
-    ):
-        opens = marker[0].startswith("<")
-        if not file.markdown.in_code(marker.start()) and (opens or not inside):
-            span = rest_of_line(text, marker.start())
-            yield Fault(span, "a merge conflict is unresolved", "keep one side, and delete the markers")
-        inside = opens
+    if "<" * 7 not in text and ">" * 7 not in text:
+        return
+    markers = list(re.finditer(r"(?m)^(?:<{7}(?![^\s])|={7}\r?$|>{7} \S)", text))
+    kinds = "".join(marker[0][0] for marker in markers)
+    for conflict in re.finditer("<=*>?|>", kinds):
+        start = markers[conflict.start()].start()
+        if re.fullmatch("<=+>", conflict[0]) or not file.markdown.in_code(start):
+            help = "keep one side, and delete the markers"
+            yield Fault(rest_of_line(text, start), "a merge conflict is unresolved", help)
 
 
 @file_rule(
     "escaped-newlines",
     scope="memory",
-    severities=everywhere(WARNING),
     fix="unsafe",
     bad=memory("deploys", body="\\n".join(["Steps:", *(f"{step}. Wait." for step in range(1, 11))])),
     good=memory("deploys", body="Steps:\n1. Wait."),
@@ -236,7 +242,7 @@ def escaped_newlines(file: MemoryFile) -> Faults:
     if offsets := newline_escapes(file):
         message = f"the body is one line with {len(offsets):,} literal `\\n`"
         yield Fault(
-            (offsets[0], offsets[0] + 2), message, "turn each into a line break", fix=Unescape(offsets)
+            (offsets[0], offsets[0] + 2), message, "turn each into a line break", edits=(Unescape(offsets),)
         )
 
 
@@ -248,3 +254,26 @@ def newline_escapes(file: MemoryFile) -> list[int]:
     offsets = [escape.start() for escape in escapes if escape[0] == "\\n"]
     is_prose = len(offsets) >= _MIN_ESCAPES and not all(map(file.markdown.in_code, offsets))
     return offsets if is_prose else []
+
+
+@file_rule(
+    "tool-residue",
+    scope="markdown",
+    fix="safe",
+    bad=memory("deploys", body="Run `make ship`." + "".join(f"\n</{tag}>" for tag in ("content", "invoke"))),
+    good=memory("deploys", body="Run `make ship`."),
+)
+def tool_residue(file: MemoryFile) -> Faults:
+    """A file ends in the closing tags of the tool call that wrote it.
+
+    The agent ran on past the end of its text. When it reads the tags back, it may take them for its own.
+    """
+    tail = max(len(file.text) - 300, file.body_start)
+    if file.text.find("</", tail) < 0 or not (found := re.compile(_RESIDUE).search(file.text, tail)):
+        return
+    opened = (re.search(rf"<{tag}[\s>]", file.text) for tag in re.findall(r"</([\w:]+)>", found[1]))
+    if not file.markdown.in_code(found.start(1)) and not all(opened):
+        message = "the file ends in the closing tags of the tool call that wrote it"
+        start = len(file.text[: found.start(1)].rstrip())
+        edits = (Replace((max(start, file.body_start), found.end(1)), ""),)
+        yield Fault(found.span(1), message, "delete them", edits=edits)

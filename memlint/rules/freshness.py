@@ -4,18 +4,17 @@ from datetime import date
 
 from memlint.analysis.tiers import CORE, tier_at
 from memlint.analysis.view import StoreView
-from memlint.model.finding import Fault, Pointer
+from memlint.model.finding import Fault, Pointer, SameCause
 from memlint.model.fix import Replace
 from memlint.parse.quoting import counted, quoted
 from memlint.rules.examples import card, memory
-from memlint.rules.rule import INFO, WARNING, StoreFaults, store_rule
+from memlint.rules.rule import StoreFaults, store_rule
 
 _SINCE = {"last-verified": "last verified", "created": "created"}
 
 
 @store_rule(
     "stale",
-    severities={"governed": WARNING, "claude": WARNING},
     volatile=True,
     bad=memory("deploys", "last-verified: 2026-03-01"),
     good=memory("deploys", "last-verified: 2026-05-20"),
@@ -25,24 +24,25 @@ def stale(view: StoreView) -> StoreFaults:
 
     Without that field its type decides: user 90 days, project 14, reference 30, feedback never. A memory that
     was never verified is aged from `created`; an edit is no verification. This is a warning, so that the
-    calendar alone blocks no commit.
+    calendar alone blocks no commit. In `claude`, a memory ages only once it has `last-verified` or a number
+    of days is set for it.
     """
     for path, found in view.stale.items():
         since = f"{_SINCE[found.basis or '']} {counted(found.age or 0, 'day')} ago"
         message = f"{since}, which is {found.overdue:,} past its limit of {found.limit:,}"
         help = "check that it still holds, then run `memlint verify` on it"
         document = view.by_path[path]
-        misspelled = any(_would_add(fault, "last-verified", "staleness-days") for fault in document.faults)
-        yield document, Fault(found.span, message, help, yields_to="misspelled-field" if misspelled else None)
+        typos = (fault for fault in document.faults if _would_add(fault, "last-verified", "staleness-days"))
+        yields_to = tuple(SameCause(typo.rule, typo.subject) for typo in typos)
+        yield document, Fault(found.span, message, help, yields_to=yields_to)
 
 
 def _would_add(fault: Fault, *fields: str) -> bool:
-    return isinstance(fault.fix, Replace) and fault.fix.adds in fields
+    return any(isinstance(edit, Replace) and edit.adds in fields for edit in fault.edits)
 
 
 @store_rule(
     "implausible-date",
-    severities={"governed": WARNING, "claude": WARNING, "cards": WARNING},
     volatile=True,
     bad=memory("deploys", "last-verified: 2062-05-20"),
     good=memory("deploys", "last-verified: 2026-05-20"),
@@ -68,7 +68,7 @@ def implausible_date(view: StoreView) -> StoreFaults:
 
 @store_rule(
     "version-not-bumped",
-    severities={"governed": WARNING, "claude": WARNING},
+    needs="past",
     fix="unsafe",
     volatile=True,
     before=memory("deploys", "version: 1", body="Ship on Mondays."),
@@ -81,26 +81,25 @@ def version_not_bumped(view: StoreView) -> StoreFaults:
     The comparison is with the commit that `--since` names, or with `HEAD` under `--tracked`. A change of
     spacing or letter case alone is no change.
     """
-    for path, old in view.store.previous.items():
+    for path, old in (view.store.previous or {}).items():
         new = view.by_path.get(path)
         if new and new.version and old.version and new.body_digest != old.body_digest:
             was, now = int(float(old.version.text)), int(float(new.version.text))
             if now <= was:
                 change = f"is still {now}" if now == was else f"fell from {was} to {now}"
-                fix = Replace(new.version.span, str(was + 1))
+                edits = (Replace(new.version.span, str(was + 1)),)
                 message = f"the body changed, and `version` {change}"
-                yield new, Fault(new.version.span, message, f"raise it to {was + 1}", fix=fix)
+                yield new, Fault(new.version.span, message, f"raise it to {was + 1}", edits=edits)
 
 
 @store_rule(
     "stale-dependency",
-    severities={"governed": INFO, "claude": INFO},
     volatile=True,
     bad=memory("deploys", "depends-on: [hosts]") | memory("hosts", "last-verified: 2026-03-01"),
     good=memory("deploys", "depends-on: [hosts]") | memory("hosts", "last-verified: 2026-05-20"),
 )
 def stale_dependency(view: StoreView) -> StoreFaults:
-    """A memory that is not stale rests on one that is, directly or through others.
+    """A memory that is not stale depends on one that is, directly or through others.
 
     What it says may have gone out of date with its source. The nearest stale memory is named.
     """
@@ -112,14 +111,13 @@ def stale_dependency(view: StoreView) -> StoreFaults:
         document, step, cause = view.by_path[path], view.by_path[through], view.by_path[causes[path]]
         written = next(name for name in document.depends_on if view.resolver.dependency(name.text) is step)
         way = "" if step is cause else f" through {quoted(step.label)}"
-        message = f"it rests on {quoted(cause.label)}{way}, which is stale"
+        message = f"{quoted(document.label)} depends on {quoted(cause.label)}{way}, which is stale"
         related = Pointer(cause.path, view.stale[cause.path].span, "stale since this date")
-        yield document, Fault(written.span, message, related=related)
+        yield document, Fault(written.span, message, f"verify {quoted(cause.label)} first", related=related)
 
 
 @store_rule(
     "tier-drift",
-    severities={"cards": INFO},
     volatile=True,
     bad=card("acme", "last_accessed: 2026-03-01", "tier: active"),
     good=card("acme", "last_accessed: 2026-03-01", "tier: archive"),

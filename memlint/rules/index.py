@@ -1,24 +1,27 @@
 """Whether `MEMORY.md` leads an agent to every memory, within what the agent loads of it."""
 
 import posixpath
+import re
 from bisect import bisect_left
+from itertools import pairwise
 
-from memlint.analysis.indexing import entry_for
+from memlint.analysis.indexing import FULL, entry_for
 from memlint.analysis.view import StoreView
+from memlint.dialects.file import MemoryFile
 from memlint.model.document import INDEX_NAME, Document, Index, Link
 from memlint.model.finding import Fault, Pointer
-from memlint.model.fix import AddToIndex, Fix, Relink, Replace
+from memlint.model.fix import AddToIndex, Fix, Relink, Replace, Unfixable
 from memlint.model.syntax import WHOLE_FILE
 from memlint.parse.index import utf16_length
 from memlint.parse.quoting import counted, listing, quoted
+from memlint.parse.source import rest_of_line
 from memlint.rules.examples import memory
-from memlint.rules.links import nearest_file
-from memlint.rules.rule import ERROR, WARNING, Example, Severities, StoreFaults, store_rule
+from memlint.rules.links import file_of_that_name, misspelled_file, really_missing
+from memlint.rules.rule import Example, Faults, StoreFaults, file_rule, store_rule
 
-_ERRORS: Severities = {"governed": ERROR, "claude": ERROR}
-_WARNINGS: Severities = {"governed": WARNING, "claude": WARNING}
 _NEAR = 0.9
 _NAMED = 8
+_LONGEST_SECTION = 10
 _SHORTEN = "merge or shorten entries, or move some to an INDEX-topic.md that it links"
 _ENTRY = "- [Deploys](reference_deploys.md) — how to ship"
 
@@ -29,7 +32,6 @@ def _indexed(*lines: str) -> Example:
 
 @store_rule(
     "index-overflow",
-    severities=_ERRORS,
     bad=_indexed(*["- A loose fact."] * 200, _ENTRY),
     good=_indexed(_ENTRY),
 )
@@ -51,12 +53,11 @@ def index_overflow(view: StoreView) -> StoreFaults:
     if lost:
         names = [quoted(name) if at < _NAMED else name for at, name in enumerate(lost)]
         message += f", so the agent never hears of {listing(names, most=_NAMED)}"
-    yield document, Fault(cut, message, _SHORTEN)
+    yield document, Fault(cut, message, _SHORTEN, parts=(INDEX_NAME, *lost))
 
 
 @store_rule(
     "index-near-limit",
-    severities=_WARNINGS,
     bad=_indexed(_ENTRY, *["- A loose fact."] * 190),
     good=_indexed(_ENTRY),
 )
@@ -86,7 +87,6 @@ def _usage(view: StoreView, index: Index, share: float) -> str:
 
 @store_rule(
     "index-dead-entry",
-    severities=_ERRORS,
     fix="unsafe",
     bad=_indexed(_ENTRY, "- [Hosts](reference_hosts.md) — what runs where"),
     good=_indexed(_ENTRY),
@@ -99,29 +99,30 @@ def index_dead_entry(view: StoreView) -> StoreFaults:
     """
     dead = [(document, link) for document, link, _ in view.unresolved if document.index and not link.wiki]
     orphans = {one.path for one in view.indexing.unindexed} if dead else set()
-    for document, link in dead:
+    for document, link in really_missing(view, dead):
         message = f"the index links {quoted(link.target, 100)}, which does not exist"
-        help = nearest_file(view, document, link) or "delete the entry, or restore the file"
+        meant = file_of_that_name(view, document, link)
+        help = f"did you mean {quoted(meant, 100)}?" if meant else misspelled_file(view, document, link)
+        help = help or "delete the entry, or restore the file"
         yield (
             document,
             Fault(link.span, message, help, link.target, _fix_entry(view, document, link, orphans)),
         )
 
 
-def _fix_entry(view: StoreView, document: Document, link: Link, orphans: set[str]) -> Fix | None:
+def _fix_entry(view: StoreView, document: Document, link: Link, orphans: set[str]) -> tuple[Fix, ...]:
     assert document.index
     meant = view.resolver.named(posixpath.basename(link.target))
     if meant.document and meant.store is view.store and meant.document.path in orphans:
-        return Relink(link.span, meant.document.path)
+        return (Relink(link.span, meant.document.path),)
     line = document.index.entries.get(link.start)
     following = bisect_left(document.links, link.end, key=lambda other: other.start)
     alone = line and all(other.start >= line[1] for other in document.links[following : following + 1])
-    return Replace(line, "") if line and alone else None
+    return (Replace(line, ""),) if line and alone else ()
 
 
 @store_rule(
     "index-duplicate-entry",
-    severities=_WARNINGS,
     bad=_indexed(_ENTRY, "- [Shipping](reference_deploys.md) — release steps"),
     good=_indexed(_ENTRY),
 )
@@ -147,7 +148,7 @@ def index_duplicate_entry(view: StoreView) -> StoreFaults:
 
 @store_rule(
     "unindexed",
-    severities=_WARNINGS,
+    spans_writes=True,
     fix="safe",
     bad=_indexed(_ENTRY) | memory("hosts"),
     good=_indexed(_ENTRY, "- [Hosts](reference_hosts.md) — what runs where") | memory("hosts"),
@@ -172,7 +173,63 @@ def unindexed_memory(view: StoreView) -> StoreFaults:
             fault.help = "give the file a name that can be typed, then add a line that links it"
         elif lines < limits.max_lines and size + 1 + utf16_length(entry) <= limits.max_size:
             lines, size = lines + 1, size + 1 + utf16_length(entry)
-            fault.help, fault.fix = "add a line that links it", AddToIndex(entry)
+            fault.help, fault.edits = "add a line that links it", (AddToIndex(entry),)
         else:
-            fault.help = f"another line would take the index past its limit: {_SHORTEN}"
+            fault.help, fault.cause = f"the index has no room for it: {_SHORTEN}", "no room"
+            fault.edits = (Unfixable(FULL),)
         yield document, fault
+
+
+@store_rule(
+    "missing-index",
+    fix="safe",
+    once_a_store=True,
+    spans_writes=True,
+    bad=memory("deploys"),
+    good=_indexed(_ENTRY),
+)
+def missing_index(view: StoreView) -> StoreFaults:
+    """A folder of Claude Code's memory has no `MEMORY.md`.
+
+    That is the one file that the agent loads unasked, so without it the agent hears of no memory. The fix
+    writes one, with as many entries as the agent would load.
+    """
+    if view.index is None and view.memories:
+        message = f"there is no {INDEX_NAME}, so the agent hears of no memory in this folder"
+        edits = tuple(
+            AddToIndex(entry_for(memory)) for memory in view.memories[: view.store.config.index.max_lines]
+        )
+        yield (
+            view.memories[0],
+            Fault(WHOLE_FILE, message, "write one, with a line that links each memory", edits=edits),
+        )
+
+
+@file_rule(
+    "index-content",
+    scope="markdown",
+    bad=_indexed(
+        _ENTRY, "", "## Hosts", *(f"Host {number} is restarted on Sundays." for number in range(1, 13))
+    ),
+    good=_indexed(_ENTRY, "- [Hosts](reference_hosts.md) — what runs where") | memory("hosts"),
+)
+def index_content(file: MemoryFile) -> Faults:
+    """A whole memory is written into the index.
+
+    `MEMORY.md` is loaded in every conversation and has little room. A section of over ten lines that links
+    nothing is better as a file of its own.
+    """
+    if file.document.role != "index":
+        return
+    starts = [found.start() for found in re.compile(r"(?m)^#{1,6} ").finditer(file.text, file.body_start)]
+    starts = [start for start in starts if not file.markdown.in_code(start)]
+    for start, end in pairwise([file.body_start, *starts, len(file.text)]):
+        section = file.text[start:end]
+        lines = sum(bool(line.strip()) for line in section.splitlines()[1:])
+        if lines > _LONGEST_SECTION and ".md" not in section and "[[" not in section:
+            span = rest_of_line(file.text, start)
+            message = f"this section of the index has {lines:,} lines and links no memory"
+            help = "move it to a memory of its own, and leave a line that links it"
+            yield Fault(
+                span, message, help, file.text[slice(*span)].lstrip("# ")[:60] if start in starts else ""
+            )

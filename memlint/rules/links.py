@@ -1,43 +1,132 @@
 """Whether links lead somewhere."""
 
 import posixpath
+import re
+from collections.abc import Iterator
 
 from memlint.analysis.view import StoreView
 from memlint.model.document import Document, Link
 from memlint.model.finding import Fault
+from memlint.model.fix import Relink
+from memlint.parse.links import is_markdown
+from memlint.parse.names import anchor_key
 from memlint.parse.quoting import listing, quoted
 from memlint.rules.examples import memory
-from memlint.rules.rule import ERROR, INFO, WARNING, StoreFaults, everywhere, store_rule
+from memlint.rules.rule import StoreFaults, store_rule
+from memlint.system.paths import relative, within
+
+_HOSTS = memory("hosts", body="## Staging\n\nIt is wiped on Fridays.")
+# `handlers[name](event)` and `[text](url)` are no links to files, and neither is `example.com/docs`.
+_NAMES_A_FILE = r"(?![\w.-]+\.(?:com|org|net|io|dev|ai|app)(?:/|$))(?:[^<>*]*\w\.\w{1,10}|[^<>*]*\w/[\w.-]*)"
+# A line of a file, as in `feed.py:12` or `feed.py#L12`.
+_LINE = r"(?::L?\d+(?:[-:]\d+)?)?$"
 
 
 @store_rule(
     "broken-link",
-    severities={"governed": ERROR, "claude": WARNING, "cards": WARNING, "notes": WARNING},
-    bad=memory("deploys", body="See [the hosts](reference_host.md).") | memory("hosts"),
+    fix="unsafe",
+    bad=memory("deploys", body="See [the hosts](old/reference_hosts.md).") | memory("hosts"),
     good=memory("deploys", body="See [the hosts](reference_hosts.md).") | memory("hosts"),
 )
 def broken_link(view: StoreView) -> StoreFaults:
-    """A relative Markdown link leads to a `.md` file that does not exist.
+    """A relative Markdown link leads to a file that does not exist.
 
     It is tried from the file's folder and from the root of the repository, in its exact letter case. A link
-    that leaves the repository (outside git, the store) is not checked.
+    that leaves the repository (outside git, the store), or leads to what git ignores, is not checked. Where
+    one file has that name, the fix leads the link there.
     """
-    for document, link, _ in view.unresolved:
-        if not link.wiki and document.index is None:
-            message = f"the link leads to {quoted(link.target, 100)}, which does not exist"
-            yield document, Fault(link.span, message, nearest_file(view, document, link), link.target)
+    links = [
+        (document, link) for document, link, _ in view.unresolved if not link.wiki and document.index is None
+    ]
+    for document, link in really_missing(view, [*links, *_dangling_other_links(view)]):
+        message = f"the link leads to {quoted(link.target, 100)}, which does not exist"
+        fault = Fault(link.span, message, subject=link.target)
+        if meant := file_of_that_name(view, document, link):
+            fault.help = f"did you mean {quoted(_from(view, document, meant), 100)}?"
+            fault.edits = (Relink(link.span, meant),)
+        else:
+            fault.help = misspelled_file(view, document, link) or "correct the link, or make it plain text"
+        yield document, fault
 
 
-def nearest_file(view: StoreView, document: Document, link: Link) -> str | None:
-    folder = posixpath.dirname(document.path)
-    moved = view.resolver.lookups.stem(posixpath.basename(link.target))
-    near = moved[0].path[:-3] if moved else view.paths.nearest(posixpath.join(folder, link.target[:-3]))
-    return f"did you mean {quoted(posixpath.relpath(f'/{near}.md', f'/{folder}'), 100)}?" if near else None
+def really_missing(view: StoreView, links: list[tuple[Document, Link]]) -> Iterator[tuple[Document, Link]]:
+    """Leave out the links to what git ignores or keeps out of the checkout, unless that is a memory."""
+    store = view.store
+    paths = [posixpath.normpath(f"{store.path_of(document)}/../{link.target}") for document, link in links]
+    beyond = {
+        path: relative(path, store.root)
+        for path in paths
+        if within(path, store.root) and not (view.memories and is_markdown(path) and within(path, store.path))
+    }
+    ignored = view.files.ignored(beyond.values())
+    for one, path in zip(links, paths, strict=True):
+        if path not in beyond or not (beyond[path] in ignored or view.files.exists(beyond[path])):
+            yield one
+
+
+def file_of_that_name(view: StoreView, document: Document, link: Link) -> str | None:
+    """Find the one other file that has the link's file name, and give its path from the store."""
+    namesakes = (
+        view.resolver.lookups.stem(posixpath.basename(link.target)) if is_markdown(link.target) else []
+    )
+    if len(namesakes) == 1 and namesakes[0].role == "memory":
+        meant = namesakes[0].path
+    elif view.repository and (found := view.files.meant_by(link.target)):
+        meant = relative(f"{view.store.root}/{found}", view.store.path)
+    else:
+        return None
+    return None if meant == document.path else meant
+
+
+def misspelled_file(view: StoreView, document: Document, link: Link) -> str | None:
+    """Suggest the file of the store that the link nearly spells."""
+    path = posixpath.normpath(posixpath.join(posixpath.dirname(document.path), link.target))
+    near = view.paths.nearest(path[:-3]) if is_markdown(path) else None
+    if near is None or f"{near}.md" == document.path:
+        return None
+    return f"did you mean {quoted(_from(view, document, f'{near}.md'), 100)}?"
+
+
+def _from(view: StoreView, document: Document, path: str) -> str:
+    """Spell a path from the store as a link in `document` would."""
+    return posixpath.relpath(f"{view.store.path}/{path}", posixpath.dirname(view.store.path_of(document)))
+
+
+def _dangling_other_links(view: StoreView) -> Iterator[tuple[Document, Link]]:
+    for document in view.store.documents:
+        for link in document.other_links:
+            target = re.sub(_LINE, "", link.target)
+            if re.fullmatch(_NAMES_A_FILE, target) and view.resolver.file(document.path, target).dangles:
+                yield document, link
+
+
+@store_rule(
+    "broken-anchor",
+    bad=memory("deploys", body="See [staging](reference_hosts.md#testing).") | _HOSTS,
+    good=memory("deploys", body="See [staging](reference_hosts.md#staging).") | _HOSTS,
+)
+def broken_anchor(view: StoreView) -> StoreFaults:
+    """A link points at a heading or block that its page does not have.
+
+    GitHub's slugs and Obsidian's headings both count, as do `^block` ids and HTML anchors.
+    """
+    for document in view.store.documents:
+        for link in (*document.links, *document.other_links):
+            if link.fragment and not re.fullmatch(r"L\d+(?:-L?\d+)?|top|\W+", link.fragment):
+                path = view.resolve(document, link).path if link.target else view.store.path_of(document)
+                anchors = view.files.anchors(path) if path and is_markdown(path) else None
+                if (
+                    anchors is not None
+                    and anchor_key(link.fragment.removeprefix("user-content-")) not in anchors
+                ):
+                    page = quoted(link.target, 100) if link.target else "this page"
+                    message = f"{page} has no heading {quoted(link.fragment)}"
+                    help = "point at a heading that it has, or drop the part from `#` on"
+                    yield document, Fault(link.span, message, help, f"{link.target}#{link.fragment}")
 
 
 @store_rule(
     "unresolved-wikilink",
-    severities={"governed": WARNING, "claude": INFO, "cards": WARNING, "notes": INFO},
     bad=memory("deploys", body="See [[hsots]].") | memory("hosts"),
     good=memory("deploys", body="See [[hosts]].") | memory("hosts"),
 )
@@ -45,17 +134,21 @@ def unresolved_wikilink(view: StoreView) -> StoreFaults:
     """A `[[link]]` names no memory.
 
     Claude Code and Basic Memory allow a link to what is not written yet, so there it is an info. Links in
-    code and comments do not count.
+    code and comments do not count, and nor does one to a template or another file that exists.
     """
     for document, link, found in view.unresolved:
-        if link.wiki and not found.candidates and document.role != "exempt":
+        if (
+            link.wiki
+            and not found.candidates
+            and document.role != "exempt"
+            and not view.has_file_named(link.target)
+        ):
             message = f"no memory is called {quoted(link.target, 100)}"
             yield document, Fault(link.span, message, view.link_targets.hint(link.target), link.target)
 
 
 @store_rule(
     "ambiguous-link",
-    severities=everywhere(WARNING),
     bad=memory("deploys", body="See [[Hosts]].")
     | memory("user-hosts", kind="user")
     | memory("reference-hosts"),

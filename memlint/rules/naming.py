@@ -7,22 +7,21 @@ from functools import lru_cache
 from memlint.analysis.view import StoreView
 from memlint.dialects.file import MemoryFile
 from memlint.model.document import Document
-from memlint.model.finding import Fault, Pointer
+from memlint.model.finding import Fault, Pointer, SameCause
 from memlint.model.fix import Move, Rename, SetValue
 from memlint.model.syntax import WHOLE_FILE, Text
 from memlint.parse.grammar import terminal
-from memlint.parse.names import kebab_case, nfc, snake_case, tag_case
+from memlint.parse.names import fold, kebab_case, nfc, snake_case, tag_case
 from memlint.parse.quoting import quoted
 from memlint.parse.secrets import MASK, find_secrets
 from memlint.rules.examples import card, memory, page
-from memlint.rules.rule import ERROR, INFO, WARNING, Faults, StoreFaults, file_rule, store_rule
+from memlint.rules.rule import Faults, StoreFaults, file_rule, store_rule
 
 _FIELDS = ("description: How to ship", "type: reference")
 
 
 @file_rule(
     "name-format",
-    severities={"governed": ERROR, "claude": INFO},
     fix="unsafe",
     bad=page("reference_deploys.md", "name: Deploy Steps", *_FIELDS),
     good=page("reference_deploys.md", "name: deploy-steps", *_FIELDS),
@@ -37,13 +36,12 @@ def name_format(file: MemoryFile) -> Faults:
     if name and not terminal("names", "NAME").fullmatch(name.text):
         wanted = "" if MASK in name.text else kebab_case(name.text)
         help = f"rename it to {quoted(wanted, 100)}" if wanted else "use a to z and digits, joined by `-`"
-        fix = Rename(wanted) if wanted else None
-        yield Fault(name.span, f"the name {quoted(name.text)} is not kebab-case", help, fix=fix)
+        edits = (Rename(wanted),) if wanted else ()
+        yield Fault(name.span, f"the name {quoted(name.text)} is not kebab-case", help, edits=edits)
 
 
 @file_rule(
     "filename-format",
-    severities={"governed": ERROR, "claude": INFO},
     fix="unsafe",
     bad=page("Deploy Steps.md", "name: deploy-steps", *_FIELDS),
     good=memory("deploy-steps"),
@@ -70,7 +68,7 @@ def filename_format(file: MemoryFile) -> Faults:
         message = f"the file is named for the type {quoted(named_for)}, and its `type` is {quoted(kind)}"
     # Respelled, a token in the file's name would no longer be masked.
     if terminal("names", "TOPIC_FILE").fullmatch(wanted, len(prefix)) and not find_secrets(name):
-        yield Fault(WHOLE_FILE, message, f"rename it to {quoted(wanted, 100)}", fix=Move(wanted))
+        yield Fault(WHOLE_FILE, message, f"rename it to {quoted(wanted, 100)}", edits=(Move(wanted),))
     else:
         yield Fault(WHOLE_FILE, message)
 
@@ -82,7 +80,8 @@ def _prefix(kind: str) -> str:
 
 @store_rule(
     "duplicate-name",
-    severities={"governed": ERROR, "claude": WARNING, "notes": ERROR},
+    mutual=True,
+    minor_if=lambda view, _document, fault: fold(fault.subject) not in view.referred_to,
     bad=memory("deploys") | page("reference_shipping.md", "name: deploys", *_FIELDS),
     good=memory("deploys") | memory("shipping"),
 )
@@ -90,7 +89,7 @@ def duplicate_name(view: StoreView) -> StoreFaults:
     """Two memories have the same name, or two notes the same permalink.
 
     A reference could mean either. It is taken to mean the first in path order, and each later file is
-    reported.
+    reported. In `claude` it is an info while nothing refers to the name.
     """
     by_name = view.resolver.lookups.by_name
     if len(by_name) < len(view.memories):
@@ -99,7 +98,7 @@ def duplicate_name(view: StoreView) -> StoreFaults:
 
 @store_rule(
     "duplicate-title",
-    severities={"notes": WARNING},
+    mutual=True,
     bad=page("ada.md", "title: Ada") | page("people/ada-l.md", "title: Ada"),
     good=page("ada.md", "title: Ada (language)") | page("people/ada-l.md", "title: Ada Lovelace"),
 )
@@ -111,6 +110,9 @@ def duplicate_title(view: StoreView) -> StoreFaults:
     """
     for document, fault in _repeats(view, "title", lambda document: document.title):
         assert fault.related
+        # A title that `#` cuts short is not the one that its author meant.
+        pair = (None, fault.related.path)
+        fault.yields_to = tuple(SameCause("truncated-value", "title", path) for path in pair)
         if fault.span != WHOLE_FILE or fault.related.span != WHOLE_FILE:
             yield document, fault
 
@@ -126,12 +128,14 @@ def _repeats(
                 message = f"the {field} {quoted(text.text)} is also that of {first.path}"
                 related = Pointer(first.path, first_text.span, "first used here")
                 help = f"merge the two, or give this one another {field}"
-                yield document, Fault(text.span, message, help, text.text, related=related)
+                yield (
+                    document,
+                    Fault(text.span, message, help, text.text, related=related, parts=(text.text,)),
+                )
 
 
 @file_rule(
     "tag-format",
-    severities={"cards": WARNING},
     fix="unsafe",
     bad=card("acme", tags="Hot Lead, renewal"),
     good=card("acme", tags="hot-lead, renewal"),
@@ -152,6 +156,6 @@ def tag_format(file: MemoryFile) -> Faults:
             if wanted in taken:
                 fault.help = f"delete it: the card has {quoted(wanted)}"
             elif wanted:
-                fault.help, fault.fix = f"write {quoted(wanted)}", SetValue(tag.span, wanted)
+                fault.help, fault.edits = f"write {quoted(wanted)}", (SetValue(tag.span, wanted),)
                 taken.add(wanted)
             yield fault

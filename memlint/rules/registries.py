@@ -12,7 +12,7 @@ from memlint.model.syntax import Text
 from memlint.parse.names import nfc
 from memlint.parse.quoting import quoted
 from memlint.rules.examples import memory
-from memlint.rules.rule import ERROR, INFO, StoreFaults, store_rule
+from memlint.rules.rule import StoreFaults, store_rule
 
 _VALUES: dict[str, Callable[[Document], list[Text]]] = {
     "domain": lambda document: document.domains,
@@ -24,7 +24,6 @@ _OWNERS = {"registries/owners.md": "- platform: the platform team\n"}
 
 @store_rule(
     "unregistered-domain",
-    severities={"governed": ERROR, "claude": ERROR},
     fix="safe",
     bad=_DOMAINS | memory("refunds", "domain: [Billing]"),
     good=_DOMAINS | memory("refunds", "domain: [billing]"),
@@ -39,7 +38,6 @@ def unregistered_domain(view: StoreView) -> StoreFaults:
 
 @store_rule(
     "unregistered-owner",
-    severities={"governed": ERROR, "claude": ERROR},
     fix="safe",
     bad=_OWNERS | memory("deploys", "owner: Platform"),
     good=_OWNERS | memory("deploys", "owner: platform"),
@@ -65,7 +63,7 @@ def _unregistered(view: StoreView, field: str) -> StoreFaults:
             meant = registry.spelling(value.text)
             if meant != value.text:
                 message = f"the {field} {quoted(value.text)} is registered as {quoted(meant)}"
-                yield document, Fault(value.span, message, None, value.text, SetValue(value.span, meant))
+                yield document, Fault(value.span, message, None, value.text, (SetValue(value.span, meant),))
             else:
                 message = f"the {field} {quoted(value.text)} is not in {REGISTRY_FILES[field]}"
                 help = suggester.hint(value.text) or "use a registered one, or add it there"
@@ -74,7 +72,6 @@ def _unregistered(view: StoreView, field: str) -> StoreFaults:
 
 @store_rule(
     "missing-registry",
-    severities={"governed": ERROR, "claude": INFO},
     once_a_store=True,
     bad=memory("deploys", "owner: platform"),
     good=_OWNERS | memory("deploys", "owner: platform"),

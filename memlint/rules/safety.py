@@ -10,7 +10,7 @@ from memlint.model.document import Document
 from memlint.model.finding import Fault, Pointer
 from memlint.model.syntax import WHOLE_FILE
 from memlint.rules.examples import memory
-from memlint.rules.rule import ERROR, WARNING, Faults, StoreFaults, everywhere, file_rule, store_rule
+from memlint.rules.rule import Faults, StoreFaults, file_rule, store_rule
 
 if TYPE_CHECKING:
     from memlint.analysis.view import StoreView
@@ -32,8 +32,7 @@ _RUNBOOK = (
 
 @file_rule(
     "secret",
-    scope="file",
-    severities=everywhere(ERROR),
+    scope="text",
     # In two parts, so that scanners leave this file alone.
     bad=memory("database", body="Connect to postgres://app:" + "Vq7mK2x9Lw4T@db.internal/app."),
     good=memory("database", body="Connect to postgres://app:${DB_PASSWORD}@db.internal/app."),
@@ -44,8 +43,8 @@ def secret(file: MemoryFile) -> Faults:
     A memory is read into prompts and kept in git, so a credential in one is as good as published. Revoke it,
     and write down where the new one is kept instead.
 
-    Placeholders, variables, hashes and UUIDs are not secrets. The index and other exempt files are checked
-    too. memlint masks a secret in all of its output, even with this rule off.
+    Placeholders, variables, hashes and UUIDs are not secrets. Every text file below a store is
+    searched. memlint masks a secret in all of its output, even with this rule off.
     """
     for found in file.secrets:
         yield Fault(
@@ -58,8 +57,7 @@ def secret(file: MemoryFile) -> Faults:
 
 @file_rule(
     "hidden-text",
-    scope="file",
-    severities=everywhere(ERROR),
+    scope="markdown",
     bad=memory("deploys", body="Deploy on weekdays.\U000e0068\U000e0069"),
     good=memory("deploys", body="Deploy on weekdays."),
 )
@@ -123,7 +121,7 @@ def _first_misleading_control(line: str) -> re.Match[str] | None:
 
 @store_rule(
     "duplicate-content",
-    severities=everywhere(WARNING),
+    mutual=True,
     bad=memory("feed-restore", body=_RUNBOOK) | memory("restore-steps", body=_RUNBOOK),
     good=memory("feed-restore", body=_RUNBOOK) | memory("restore-steps", body="See [[feed-restore]]."),
 )
@@ -147,5 +145,6 @@ def duplicate_content(view: StoreView) -> StoreFaults:
                 f"the body is the same as that of {first.path}",
                 "keep one of the two, and link to it",
                 related=Pointer(first.path, WHOLE_FILE, "the first copy"),
+                parts=(first.label, document.label),
             )
             yield document, fault

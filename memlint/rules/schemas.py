@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from memlint.rules.examples import page
-from memlint.rules.rule import ERROR, WARNING, Example, StoreFaults, store_rule
+from memlint.rules.rule import Example, StoreFaults, store_rule
 from memlint.schema.memories.attached import catalog_of
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ _PERSON = _person("  name: string", "  born?: integer")
 
 @store_rule(
     "schema-violation",
-    severities={"notes": WARNING, "governed": ERROR, "claude": ERROR, "cards": ERROR, "records": ERROR},
+    dialect="notes",
     bad=_PERSON | _ada("type: Person", body="- [name] Ada Lovelace\n- [born] long ago"),
     good=_PERSON | _ada("type: Person", body="- [name] Ada Lovelace\n- [born] 1815"),
 )
@@ -42,14 +42,13 @@ def schema_violation(view: StoreView) -> StoreFaults:
 
 @store_rule(
     "invalid-schema",
-    severities={"notes": ERROR},
     bad=_person("  name: strng"),
     good=_PERSON,
 )
 def invalid_schema(view: StoreView) -> StoreFaults:
     """A schema note, or a note's inline schema, is not valid Picoschema.
 
-    Until it is mended, the notes that it describes are not validated.
+    Until it is fixed, the notes that it describes are not validated.
     """
     if catalog := catalog_of(view):
         yield from catalog.invalid
@@ -57,7 +56,6 @@ def invalid_schema(view: StoreView) -> StoreFaults:
 
 @store_rule(
     "unknown-schema",
-    severities={"notes": ERROR},
     bad=_PERSON | _ada("schema: Persno"),
     good=_PERSON | _ada("schema: Person"),
 )

@@ -9,6 +9,8 @@ from memlint.system.paths import shown
 
 MIB = 1 << 20
 MAX_FILE_SIZE = 8 * MIB
+# For a file that is only searched for secrets, such as a log.
+MAX_OTHER_SIZE = 256 * MIB
 # Without O_NONBLOCK, opening a named pipe would wait for a writer.
 _FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
 
@@ -52,6 +54,21 @@ def decode(data: bytes) -> str:
         raise UnreadableError(
             f"is not UTF-8 (byte 0x{data[error.start]:02X} on line {line}); save it as UTF-8"
         ) from None
+
+
+def as_utf8(data: bytes) -> bytes:
+    """Salvage what is ASCII in a file of any encoding, to recognise it or search it for secrets."""
+    return data.replace(b"\0", b"").decode(errors="ignore").encode()
+
+
+def is_binary(path: str) -> bool:
+    """Tell a binary file as git does, by an early NUL. UTF-16 has those too, but opens with a BOM."""
+    try:
+        with open(os.open(path, _FLAGS), "rb", buffering=0) as file:
+            head = file.read(8000) or b""
+    except OSError:
+        return False
+    return 0 in head and not head.startswith((b"\xff\xfe", b"\xfe\xff"))
 
 
 def read_text(path: str, limit: int = MAX_FILE_SIZE) -> str:

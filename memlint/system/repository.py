@@ -83,6 +83,14 @@ class Repository:
         )
         return {name.rstrip("/") for name in names}
 
+    def is_out_of_sight(self, path: str) -> bool:
+        """Whether git has the path, or a submodule around it, and the checkout leaves that out on purpose."""
+        entries, parts = self.entries, path.split("/")
+        around = ("/".join(parts[:count]) for count in range(1, len(parts) + 1))
+        if submodule := next((one for one in around if entries.get(one, ("",))[0] == _SUBMODULE), None):
+            return not is_repository(join(self.root, submodule))
+        return path in entries and path in self.paths
+
     def would_ignore(self, paths: Collection[str]) -> set[str]:
         """Pick the paths that git ignores, whether or not they exist."""
         asked = os.fsencode("".join(f"./{path}\0" for path in paths))

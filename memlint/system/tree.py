@@ -12,7 +12,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from memlint.model.errors import MemlintError
-from memlint.system.paths import join, parent, real, relative, shown, upward
+from memlint.system.paths import join, parent, real, relative, shown, upward, within
 from memlint.system.reading import MAX_FILE_SIZE, UnreadableError, check_size, decode, read_bytes
 from memlint.system.repository import SYMLINK, Repository
 
@@ -33,7 +33,7 @@ class Tree:
     """Once a folder is listed or a file is kept, the tree answers the same, whatever happens on disk."""
 
     def __init__(self, repositories: Iterable[Repository] = (), overlay: Overlay | None = None) -> None:
-        """With `repositories`, only the files of their versions are seen."""
+        """With `repositories`, only the files of their versions are seen inside them."""
         self.overlay = dict(overlay or {})
         self._added = _names_by_folder(path for path, data in self.overlay.items() if data is not None)
         self._removed = _names_by_folder(path for path, data in self.overlay.items() if data is None)
@@ -52,11 +52,15 @@ class Tree:
         tree._version, tree._kept, tree._scanned = self._version, self._kept, self._scanned
         return tree
 
-    def keep(self, paths: Iterable[str]) -> None:
-        """Read files now, and answer from memory afterwards."""
-        for path in paths:
+    def keep(self, paths: Iterable[str], limit: int = MAX_FILE_SIZE) -> dict[str, bytes | None]:
+        """Read files now, and answer from memory afterwards. One that cannot be read is given as None."""
+        found: dict[str, bytes | None] = dict.fromkeys(paths)
+        for path in found:
             with suppress(UnreadableError):
-                self._kept[path] = self.read(path)
+                found[path] = data = self.read(path, limit)
+                if path not in self.overlay:
+                    self._kept[path] = data
+        return found
 
     def read(self, path: str, limit: int = MAX_FILE_SIZE) -> bytes:
         if path in self.overlay:
@@ -81,6 +85,16 @@ class Tree:
         if folder not in self._listings:
             self._listings[folder] = self._list(folder)
         return self._listings[folder]
+
+    def exists(self, path: str) -> bool:
+        """Whether the file can be had from the overlay, the disk or git, tracked or not."""
+        if path in self.overlay:
+            return self.overlay[path] is not None
+        return os.path.lexists(path) or (self.is_restricted and self.is_file(path))
+
+    def is_folder(self, path: str) -> bool:
+        folder, name = os.path.split(path)
+        return name in self.listing(folder).folders
 
     def is_file(self, path: str) -> bool:
         """With the name's exact letter case, whatever the file system makes of it, in either Unicode form."""
@@ -111,6 +125,7 @@ class _Version:
 
     def __init__(self, repositories: Iterable[Repository]) -> None:
         everything = [one for top in repositories for one in (top, *top.submodules())]
+        self._roots = [one.root for one in everything]
         self._names = _names_by_folder(f"{one.root}/{path}" for one in everything for path in one.paths)
         self._differing = {f"{one.root}/{path}": one for one in everything for path in one.not_on_disk}
         self._symlinks = {
@@ -122,6 +137,8 @@ class _Version:
         self._stored: dict[str, bytes | None] = {}
 
     def restricted(self, folder: str, listing: Listing) -> Listing:
+        if not any(within(folder, root) for root in self._roots):
+            return listing
         # git knows what lies behind a symlink by its real path.
         place = folder if folder in self._names else real(folder)
         names = self._names.get(place, set())

@@ -16,6 +16,7 @@ from msgspec import Struct
 from memlint.dialects.dialect import FileSettings
 from memlint.model.document import Document
 from memlint.model.version import VERSION
+from memlint.parse.secrets import find_secrets
 from memlint.system.cache_folder import cache_folder
 from memlint.system.reading import digest
 from memlint.system.resources import resource_folder
@@ -26,14 +27,14 @@ _RECENT_SHARE = 0.02
 
 
 class _Cached(Struct, array_like=True):
-    profile: FileSettings
+    settings: FileSettings
     documents: list[Document]
 
 
 class StoreCache:
     def __init__(self, store: str) -> None:
         self._path = os.path.join(cache_folder(), digest(os.fsencode(store)).hex())
-        self.profile: FileSettings | None = None
+        self.settings: FileSettings | None = None
         self._settled: list[Document] = []
         self._recent: list[Document] = []
 
@@ -47,20 +48,22 @@ class StoreCache:
 
     def read(self) -> None:
         if settled := _read(self._path):
-            self.profile, self._settled = settled.profile, settled.documents
-            if (recent := _read(f"{self._path}.recent")) and recent.profile == self.profile:
+            self.settings, self._settled = settled.settings, settled.documents
+            if (recent := _read(f"{self._path}.recent")) and recent.settings == self.settings:
                 self._recent = recent.documents
 
-    def update(self, profile: FileSettings, documents: Iterable[Document]) -> None:
-        kept = [document for document in documents if document.digest and not document.holds_secret]
+    def update(self, settings: FileSettings, documents: Iterable[Document]) -> None:
         settled = set(map(id, self._settled))
+        kept = [document for document in documents if document.digest and not document.holds_secret]
+        if find_secrets("\n".join([document.path for document in kept if id(document) not in settled])):
+            kept = [document for document in kept if not find_secrets(document.path)]
         recent = [document for document in kept if id(document) not in settled]
         outdated = len(settled) - (len(kept) - len(recent))
-        if profile != self.profile or max(len(recent), outdated) > len(kept) * _RECENT_SHARE:
-            _write(self._path, _Cached(profile, kept))
+        if settings != self.settings or max(len(recent), outdated) > len(kept) * _RECENT_SHARE:
+            _write(self._path, _Cached(settings, kept))
             _remove(f"{self._path}.recent")
         elif set(map(id, recent)) != set(map(id, self._recent)):
-            _write(f"{self._path}.recent", _Cached(profile, recent))
+            _write(f"{self._path}.recent", _Cached(settings, recent))
 
 
 def _read(path: str) -> _Cached | None:
@@ -96,7 +99,10 @@ def _checksum(data: bytes | memoryview) -> bytes:
 def _code_stamp() -> int:
     """Changes with what reads a file: memlint's version, and its own files in an install from a checkout."""
     package = os.path.dirname(os.path.dirname(__file__))
-    folders = [os.path.join(package, name) for name in ("model", "parse", "schema", "dialects", "rules")]
+    folders = [
+        os.path.join(package, name)
+        for name in ("model", "parse", "validation", "schema/xmd", "dialects", "rules")
+    ]
     entries = (entry for folder in [*folders, resource_folder("grammar")] for entry in os.scandir(folder))
     times = sorted(entry.stat().st_mtime_ns for entry in entries if entry.is_file())
     return crc32(f"{VERSION} {times}".encode())

@@ -1,142 +1,158 @@
-"""From sites to stores: each file is taken from what is already known, or else examined."""
+"""From the lists of stores' files to stores. Each file is taken from what is already known, or else read."""
 
 from __future__ import annotations
 
+from collections.abc import Container, Iterable
 from functools import partial
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from memlint.dialects import DIALECTS
 from memlint.dialects.dialect import FileSettings
-from memlint.discovery.store_files import StoreFiles
+from memlint.discovery.store_files import ScatteredFiles, StoreFiles
 from memlint.model.document import Document
-from memlint.model.settings import DialectName
-from memlint.model.store import SchemaFile, Store
-from memlint.system.pool import Progress, in_parallel
+from memlint.model.store import Store
+from memlint.system.pool import in_parallel
 from memlint.system.reading import UnreadableError, digest
 from memlint.system.tree import Tree
 from memlint.workspace.cache import StoreCache
+from memlint.workspace.options import LoadOptions
 from memlint.workspace.store_settings import StoreSettings
 
 _SAMPLE = 16
-# The time to hash a file, as a share of the time to examine it.
+# The time to hash a file, as a share of the time to check it.
 _HASHING = 0.1
 
 
-class LoadOptions(Struct, frozen=True):
-    dialect: DialectName | None = None
-    cache: bool = True
-    progress: Progress | None = None
-    may_spawn: bool = False
-    # In place of each store's own.
-    schema: SchemaFile | None = None
+class StoreRecord(Struct, frozen=True):
+    """All that a workspace holds of one store."""
 
-
-class Loaded(Struct):
+    files: StoreFiles
+    settings: FileSettings
     store: Store
-    profile: FileSettings
+
+    @property
+    def is_scattered(self) -> bool:
+        return isinstance(self.files, ScatteredFiles)
 
     @property
     def types(self) -> set[str]:
         """Those that the dialect has, that are configured, and that are in use."""
         in_use = {document.type for document in self.store.documents if document.type}
-        return {*self.store.policy.staleness_days, *self.profile.types, *in_use}
+        return {*self.store.policy.staleness_days, *self.settings.types, *in_use}
 
 
-def load_stores(sites: list[StoreFiles], tree: Tree, options: LoadOptions) -> list[Loaded]:
-    """`sites` come parents first.
+def load_stores(stores: list[StoreFiles], tree: Tree, options: LoadOptions) -> list[StoreRecord]:
+    """Read stores, which come parents first.
 
     A file is read as its store's dialect has it, and the dialect depends on all the files. So it is guessed
     from the cache or a sample, and in the rare case that the files say otherwise they are read again.
     """
-    drafts: dict[StoreFiles | None, _Draft] = {}
-    for site in sites:
-        drafts[site] = _Draft(site, options, drafts.get(site.parent))
-    _complete(list(drafts.values()), tree, options)
-    _complete([draft for draft in drafts.values() if draft.reconsider()], tree, options)
-    for draft in drafts.values():
-        if draft.cache:
-            draft.cache.update(draft.profile, draft.documents.values())
-    return [draft.finish() for draft in drafts.values()]
+    readers: dict[StoreFiles | None, _StoreReader] = {}
+    for files in stores:
+        if options.keep_texts:
+            tree.keep(f"{files.path}/{path}" for path, problem in files.members.items() if not problem)
+        readers[files] = _StoreReader(files, options, readers.get(files.parent))
+    _complete(list(readers.values()), tree, options)
+    _complete([reader for reader in readers.values() if reader.reconsider()], tree, options)
+    for reader in readers.values():
+        if reader.cache:
+            reader.cache.update(reader.file_settings, reader.documents.values())
+    return [reader.finish() for reader in readers.values()]
 
 
 def reload_stores(
-    sites: list[StoreFiles], tree: Tree, earlier: list[Loaded], changed: set[str], options: LoadOptions
-) -> list[Loaded]:
-    """The same stores in another tree, in which only the files in `changed` have other bytes."""
-    drafts = []
-    for site, (store, profile) in zip(sites, ((one.store, one.profile) for one in earlier), strict=True):
-        draft = _Draft(site, LoadOptions(profile.dialect, cache=False), None)
-        draft.documents = {
-            document.path: document
-            # Another `.memory-config.json` may change how every file is read.
-            for document in (store.documents if draft.profile == profile else ())
-            if document.path in site.members and store.path_of(document) not in changed
-        }
-        drafts.append(draft)
-    _complete(drafts, tree, options)
-    return [draft.finish() for draft in drafts]
+    stores: Iterable[tuple[StoreFiles, StoreRecord]],
+    tree: Tree,
+    changed: Container[str],
+    options: LoadOptions,
+) -> list[StoreRecord]:
+    """Read stores in another tree, each given with its earlier record. Only `changed` files are read."""
+    readers = []
+    for files, earlier in stores:
+        reader = _StoreReader(files, replace(options, dialect=earlier.store.dialect, cache=False), None)
+        # Another `.memory-config.json` may change how every file is read.
+        if reader.file_settings == replace(earlier.settings, folder=reader.file_settings.folder):
+            folder, others = earlier.store.path, set(files.others)
+            reader.documents = {
+                one.path: one
+                for one in (*earlier.store.documents, *earlier.store.others)
+                if one.path in (others if one.role == "other" else files.members)
+                and f"{folder}/{one.path}" not in changed
+            }
+        readers.append(reader)
+    _complete(readers, tree, options)
+    return [reader.finish() for reader in readers]
 
 
-class _Draft:
-    def __init__(self, site: StoreFiles, options: LoadOptions, parent: _Draft | None) -> None:
-        self.site = site
-        self.settings = StoreSettings(site, options.dialect, options.schema)
+class _StoreReader:
+    def __init__(self, files: StoreFiles, options: LoadOptions, parent: _StoreReader | None) -> None:
+        self.files = files
+        self.settings = StoreSettings(files, options.dialect, options.schema)
         self.documents: dict[str, Document] = {}
         self._parent = parent
         # The nested stores that take this one's dialect, and so have a say in it.
-        self._heirs: list[_Draft] = []
+        self._heirs: list[_StoreReader] = []
         if parent and not self.settings.set_dialect:
             parent._heirs.append(self)
-        self.cache = StoreCache(site.path) if options.cache else None
+        kind = files.dialect.name if isinstance(files, ScatteredFiles) else ""
+        self.cache = StoreCache(files.path + kind) if options.cache else None
         digests = self._read_cache(self.cache) if self.cache and self.cache.exists() else {}
-        cached = self.cache.profile if self.cache else None
+        cached = self.cache.settings if self.cache else None
         guess = self._given_dialect() or (cached.dialect if cached else self._sampled_dialect())
-        self.profile = self.settings.profile(guess)
-        if self.cache and cached == self.profile:
+        self.file_settings = self.settings.for_files(guess)
+        if self.cache and cached == self.file_settings:
             self.documents = {
-                one.path: one for one in self.cache.documents if digests.get(one.path) == one.digest
+                one.path: one
+                for one in self.cache.documents
+                if digests.get(one.path) == one.digest
+                and (one.role != "other") == (one.path in files.members)
             }
 
     def reconsider(self) -> bool:
-        """Start over if the guess was wrong."""
+        """Start over if the dialect was guessed wrong."""
         dialect = self._given_dialect() or self.settings.detect(self._traits())
-        if dialect == self.profile.dialect:
+        if dialect == self.file_settings.dialect:
             return False
-        self.profile, self.documents = self.settings.profile(dialect), {}
+        self.file_settings, self.documents = self.settings.for_files(dialect), {}
         return True
 
-    def finish(self) -> Loaded:
-        site, settings, dialect = self.site, self.settings, self.profile.dialect
-        documents = list(map(self.documents.__getitem__, site.members))
+    def finish(self) -> StoreRecord:
+        files, dialect = self.files, DIALECTS[self.file_settings.dialect]
         store = Store(
-            site.path,
-            site.project.root,
-            dialect,
-            DIALECTS[dialect].policy,
-            documents,
-            site.project.config,
-            site.cards,
+            files.path,
+            files.project.root,
+            dialect.name,
+            dialect.policy,
+            list(map(self.documents.__getitem__, files.members)),
+            files.project.config,
+            files.cards,
+            self.settings.registries,
+            self.settings.schema,
+            list(map(self.documents.__getitem__, files.others)),
         )
-        store.registries, store.schema = settings.registries, settings.schema
-        return Loaded(store, self.profile)
+        return StoreRecord(files, self.file_settings, store)
 
     def _traits(self) -> list[int]:
         own = [document.traits for document in self.documents.values()]
         return own + [traits for heir in self._heirs for traits in heir._traits()]
 
-    def _given_dialect(self) -> DialectName | None:
-        return self.settings.set_dialect or (self._parent.profile.dialect if self._parent else None)
+    def _given_dialect(self) -> str | None:
+        return self.settings.set_dialect or (self._parent.file_settings.dialect if self._parent else None)
 
-    def _sampled_dialect(self) -> DialectName:
-        paths = [path for path, problem in self.site.members.items() if not problem]
+    def _readable(self) -> list[str]:
+        return [path for path, problem in self.files.members.items() if not problem]
+
+    def _sampled_dialect(self) -> str:
+        paths = self._readable()
         sample = paths[:: len(paths) // _SAMPLE + 1]
-        return self.settings.detect(self.site.project.traits(f"{self.site.path}/{path}") for path in sample)
+        return self.settings.detect(self.files.project.traits(f"{self.files.path}/{path}") for path in sample)
 
     def _read_cache(self, cache: StoreCache) -> dict[str, bytes]:
-        """Gives the files' digests, which workers find while the cache is decoded."""
-        paths = [path for path, problem in self.site.members.items() if not problem]
-        work = partial(_digests, self.site.project.tree, self.site.path)
+        """Decode the cache while workers hash the files, and give the digests."""
+        paths = self._readable() + self.files.others
+        work = partial(_digests, self.files.project.tree, self.files.path)
         return dict(
             zip(paths, in_parallel(work, paths, bytes, weight=_HASHING, meanwhile=cache.read), strict=True)
         )
@@ -152,22 +168,24 @@ def _digests(tree: Tree, folder: str, paths: list[str]) -> list[bytes]:
     return digests
 
 
-def _complete(drafts: list[_Draft], tree: Tree, options: LoadOptions) -> None:
-    """Examine the files that the drafts lack, all stores' together, so that many small ones share a pool."""
-    lacking = [draft for draft in drafts if len(draft.documents) < len(draft.site.members)]
+def _complete(readers: list[_StoreReader], tree: Tree, options: LoadOptions) -> None:
+    """Check the files that are still lacking, all stores' together, so that many small ones share a pool."""
+    lacking = [one for one in readers if len(one.documents) < len(one.files.members) + len(one.files.others)]
     if not lacking:
         return
     # A run that finds everything in the cache never imports the parsers.
-    from memlint.workspace.check_files import examine_jobs, unreadable
+    from memlint.workspace.check_files import check_jobs
 
     jobs = []
-    for number, draft in enumerate(lacking):
-        for path, problem in draft.site.members.items():
-            if problem:
-                draft.documents[path] = unreadable(path, problem)
-            elif path not in draft.documents:
-                jobs.append((number, path))
-    work = partial(examine_jobs, tree, [(draft.site.path, draft.profile) for draft in lacking])
-    documents = in_parallel(work, jobs, Document, options.progress, may_spawn=options.may_spawn)
-    for (number, path), document in zip(jobs, documents, strict=True):
-        lacking[number].documents[path] = document
+    for number, reader in enumerate(lacking):
+        known, files = reader.documents, reader.files
+        jobs += [
+            (number, path, problem, False) for path, problem in files.members.items() if path not in known
+        ]
+        jobs += [(number, path, None, True) for path in files.others if path not in known]
+    stores = [(one.files.path, one.file_settings, one.files.project.rules) for one in lacking]
+    documents = in_parallel(
+        partial(check_jobs, tree, stores), jobs, Document, options.progress, may_spawn=options.may_spawn
+    )
+    for job, document in zip(jobs, documents, strict=True):
+        lacking[job[0]].documents[job[1]] = document

@@ -2,105 +2,175 @@
 
 import os
 from collections.abc import Sequence
-from datetime import date
+from functools import cached_property, partial
 
 from memlint.config.files import check_types, find_config, read_config
+from memlint.dialects import DIALECTS
+from memlint.discovery.home import home_memory
 from memlint.discovery.markers import nearest_marked
 from memlint.discovery.project import Project
-from memlint.discovery.search import discover
-from memlint.discovery.store_files import StoreFiles
+from memlint.discovery.search import NoStoreError, discover
+from memlint.discovery.store_files import ScatteredFiles, StoreFiles
 from memlint.model.errors import MemlintError
 from memlint.system.git import git_root
 from memlint.system.paths import absolute, parent, shown, within, working_folder
 from memlint.system.repository import STAGED, WORK_TREE, Repository
 from memlint.system.tree import Tree
-from memlint.workspace.loader import LoadOptions, load_stores
+from memlint.workspace.loader import load_stores
+from memlint.workspace.options import LoadOptions
 from memlint.workspace.workspace import Workspace
 
 
 def open_workspace(
     paths: Sequence[str | os.PathLike[str]],
     options: LoadOptions,
-    today: date,
-    *,
-    config: str | None = None,
-    tracked: bool = False,
-    marked_only: bool = False,
+    folder: str | None = None,
+    tree: Tree | None = None,
 ) -> Workspace:
-    starts = list(dict.fromkeys(map(_existing, paths))) or [working_folder()]
-    folders = {start: start if os.path.isdir(start) else parent(start) for start in starts}
-    repositories = {folder: git_root(folder) for folder in set(folders.values())}
-    opened = {
-        root: Repository(root).at(STAGED if tracked else WORK_TREE) for root in repositories.values() if root
-    }
-    tree = _tracked_tree(repositories, opened) if tracked else Tree()
-    projects = _projects(repositories, opened, set(starts), config, tree)
-
-    sites: dict[str, StoreFiles] = {}
-    asked: set[str] = set()
-    xmd_files: dict[str, Project] = {}
-    targets = list(starts)
-    for start, folder in folders.items():
-        if _is_known_member(start, sites, asked):
-            continue
-        project = projects[folder]
-        found = discover(
-            project, start, named=bool(paths), has_dialect=bool(options.dialect), marked_only=marked_only
-        )
-        sites = {site.path: site for site in found.all} | sites
-        asked.update(site.path for site in found.asked)
-        xmd_files.update(dict.fromkeys(found.xmd_files, project))
-        targets += found.elsewhere
-    ordered = [sites[path] for path in sorted(sites)]
-    loaded = load_stores(ordered, tree, options)
-    for project in set(projects.values()):
+    """Load the stores that `paths` lead to, or with none those found from `folder`, the working folder."""
+    here = folder or working_folder()
+    starts = list(dict.fromkeys(_existing(path, tree) for path in paths))
+    projects = _Projects(here, starts, options, tree)
+    found = _Stores(projects, options)
+    try:
+        for start in starts or [here]:
+            found.search(start, named=bool(starts))
+    except NoStoreError:
+        if starts or not found.add_home():
+            raise
+    if options.home or not (starts or found.asked):
+        found.add_home()
+    records = load_stores(found.in_order(), projects.tree, options)
+    for project in {record.files.project for record in records}:
         if project.config.staleness_days:
-            check_types(project.config_file, {kind for one in loaded for kind in one.types})
-    return Workspace(ordered, loaded, asked, targets, xmd_files, tree, today, options)
+            check_types(project.config_file, {kind for record in records for kind in record.types})
+    reopen = partial(open_workspace, starts, options, here)
+    return Workspace(records, found.targets, frozenset(found.asked), projects.tree, options, reopen)
 
 
-def _existing(path: str | os.PathLike[str]) -> str:
-    if not os.path.lexists(path):
-        raise MemlintError(f"{os.fspath(path)} does not exist")
-    return absolute(path)
+class _Projects:
+    """The project of each path. Paths with one root and one configuration share it, and so git's answers."""
 
+    def __init__(self, here: str, starts: list[str], options: LoadOptions, tree: Tree | None) -> None:
+        self.here = here
+        self.working_root = git_root(here) or here
+        self._starts = set(starts)
+        self._options = options
+        self._known: dict[str, Project] = {}
+        self._shared: dict[tuple[str, str | None], Project] = {}
+        folders = dict.fromkeys(map(self._folder_for, starts or [here]))
+        self._roots = {folder: git_root(folder) for folder in [*folders, here]}
+        self._repositories = {
+            root: Repository(root).at(STAGED if options.tracked else WORK_TREE)
+            for root in self._roots.values()
+            if root
+        }
+        for folder in folders:
+            if options.tracked and self._roots[folder] is None:
+                raise MemlintError(
+                    f"--tracked needs git, and {shown(folder)} is in no repository: drop the option"
+                )
+        staged = [self._repositories[root] for root in {self._roots[folder] for folder in folders} if root]
+        self.tree = tree or Tree(staged if options.tracked else ())
 
-def _tracked_tree(repositories: dict[str, str | None], opened: dict[str, Repository]) -> Tree:
-    for folder, root in repositories.items():
-        if root is None:
-            raise MemlintError(
-                f"--tracked needs git, and {shown(folder)} is in no repository: drop the option"
-            )
-    return Tree(list(opened.values()))
+    @cached_property
+    def home(self) -> str:
+        return home_memory(self.working_root)
 
+    def is_at_home(self, path: str) -> bool:
+        return not within(path, self.working_root) and within(path, self.home)
 
-def _projects(
-    repositories: dict[str, str | None],
-    opened: dict[str, Repository],
-    starts: set[str],
-    config: str | None,
-    tree: Tree,
-) -> dict[str, Project]:
-    """By folder. Folders with one root and one configuration share an project, and so git's answers."""
-    given = read_config(config) if config else None
-    shared: dict[tuple[str, str | None], Project] = {}
-    projects = {}
-    for folder, repository in repositories.items():
-        root = repository or working_folder()
+    def of(self, path: str) -> Project:
+        folder = self._folder_for(path)
+        if folder not in self._known:
+            project = self._open(folder)
+            self._known[folder] = self._shared.setdefault((project.root, project.config_file.path), project)
+        return self._known[folder]
+
+    def _folder_for(self, path: str) -> str:
+        """Memory at home belongs to the working project."""
+        return self.here if self.is_at_home(path) else path if os.path.isdir(path) else parent(path)
+
+    def _open(self, folder: str) -> Project:
+        top = self._roots[folder]
+        root = top or self.here
         if not within(folder, root):
             # A file cannot be a root, and its store may lie above its folder.
-            root = (folder not in starts and nearest_marked(folder)) or folder
-        found = given or find_config(folder, repository)
-        if repository is None:
+            root = (folder not in self._starts and nearest_marked(folder)) or folder
+        given = self._options.config
+        found = read_config(given, self.tree) if given else find_config(folder, top, self.tree)
+        if top is None:
             # Outside git the search for a store stops at the root, so one that is configured must lie below.
             root = min(
                 [root, *(store.path for store in found.config.store if within(root, store.path))], key=len
             )
-        project = Project(root, opened[repository] if repository else None, found, tree)
-        projects[folder] = shared.setdefault((root, found.path), project)
-    return projects
+        return Project(root, self._repositories[top] if top else None, found, self.tree)
 
 
-def _is_known_member(path: str, sites: dict[str, StoreFiles], asked: set[str]) -> bool:
-    """Naming a thousand files of one store should not look for it a thousand times."""
-    return any(within(path, store) and path[len(store) + 1 :] in sites[store].members for store in asked)
+class _Stores:
+    """The stores that the paths so far lead to."""
+
+    def __init__(self, projects: _Projects, options: LoadOptions) -> None:
+        self.asked: set[str] = set()
+        self.targets: list[str] = []
+        self._projects = projects
+        self._options = options
+        self._folders: dict[str, StoreFiles] = {}
+        self._scattered: dict[tuple[Project, str], list[str]] = {}
+
+    def search(self, start: str, *, named: bool) -> None:
+        self.targets.append(start)
+        # Naming a thousand files of one store should not look for it a thousand times.
+        if self._is_member(start):
+            return
+        if self._projects.is_at_home(start):
+            self._add_home_store()
+            return
+        project, options = self._projects.of(start), self._options
+        found = discover(
+            project, start, named=named, has_dialect=bool(options.dialect), marked_only=options.marked_only
+        )
+        self._folders = {store.path: store for store in found.all} | self._folders
+        self.asked.update(store.path for store in found.asked)
+        self.targets += found.elsewhere
+        for dialect, paths in found.scattered.items():
+            self._scattered.setdefault((project, dialect), []).extend(paths)
+
+    def add_home(self) -> bool:
+        """Add the working project's memory in the home folder, if that is wanted and there."""
+        options = self._options
+        if options.home is False or (options.home is None and options.tracked):
+            return False
+        home = self._projects.home
+        if not self._projects.of(self._projects.here).markdown_files(home):
+            if options.home and not options.marked_only:
+                raise MemlintError(f"Claude Code has no memory for this project: {home} holds none")
+            return False
+        self._add_home_store()
+        self.targets.append(home)
+        return True
+
+    def in_order(self) -> list[StoreFiles]:
+        stores = [self._folders[path] for path in sorted(self._folders)]
+        for (project, dialect), paths in self._scattered.items():
+            if own := [path for path in paths if not self._is_member(path)]:
+                stores.append(ScatteredFiles(project, DIALECTS[dialect], own))
+        return stores
+
+    def _add_home_store(self) -> None:
+        home = self._projects.home
+        if home not in self._folders:
+            self._folders[home] = StoreFiles(self._projects.of(self._projects.here), home)
+        self.asked.add(home)
+
+    def _is_member(self, path: str) -> bool:
+        return any(
+            within(path, store) and path[len(store) + 1 :] in self._folders[store].members
+            for store in self.asked
+        )
+
+
+def _existing(path: str | os.PathLike[str], tree: Tree | None) -> str:
+    if not (os.path.lexists(path) or (tree and tree.exists(absolute(path)))):
+        raise MemlintError(f"{os.fspath(path)} does not exist")
+    return absolute(path)

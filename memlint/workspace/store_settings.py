@@ -1,44 +1,70 @@
 """What governs one store: its registries, its own schema, its dialect."""
 
+from collections import Counter
 from collections.abc import Iterable
 
-from memlint.dialects.detect import detect
+from msgspec.structs import replace
+
+from memlint.dialects import DIALECTS
 from memlint.dialects.dialect import FileSettings
-from memlint.discovery.store_files import StoreFiles
-from memlint.model.settings import DialectName
+from memlint.dialects.traits import Signs
+from memlint.discovery.home import claude_folder
+from memlint.discovery.store_files import ScatteredFiles, StoreFiles
 from memlint.model.store import REGISTRY_FILES, Registry, SchemaFile
 from memlint.parse.names import nfc, snake_case
-from memlint.system.paths import join, parent, upward, within
-from memlint.system.reading import read_text
+from memlint.system.paths import join, parent, relative, upward, within
 
 
 class StoreSettings:
-    def __init__(self, site: StoreFiles, dialect: DialectName | None, schema: SchemaFile | None) -> None:
+    def __init__(self, files: StoreFiles, dialect: str | None, schema: SchemaFile | None) -> None:
         """`dialect` and `schema` are those that the user asked for."""
-        self._site = site
-        self.registries = {
-            field: _read_registry(site, path)
-            for field, name in REGISTRY_FILES.items()
-            if (path := _find_registry(site, name))
-        }
-        self.schema = schema or (
-            SchemaFile(path, read_text(path)) if (path := site.settings.schema) else None
+        self._files = files
+        self.registries: dict[str, Registry] = {}
+        self.schema: SchemaFile | None = None
+        self.set_dialect = files.config.dialect
+        if not isinstance(files, ScatteredFiles):
+            tree = files.project.tree
+            self.registries = {
+                field: _read_registry(files, path)
+                for field, name in REGISTRY_FILES.items()
+                if (path := _find_registry(files, name))
+            }
+            self.schema = schema or (
+                SchemaFile(path, tree.text(path)) if (path := files.config.schema) else None
+            )
+            marked = (one.name for one in DIALECTS.values() if one.marker in tree.listing(files.path).files)
+            self.set_dialect = dialect or files.config.dialect or next(marked, None)
+        self._types = (*files.config.types, *self._schema_types())
+
+    def detect(self, traits: Iterable[int]) -> str:
+        path = self._files.path
+        under_claude = "/.claude/" in self._files.project.below_root(f"{path}/") or within(
+            path, join(claude_folder(), "projects")
         )
-        self.set_dialect = dialect or site.settings.dialect or ("cards" if site.has_cards_config else None)
-        self._types = (*site.settings.types, *self._schema_types())
+        signs = Signs(Counter(traits), bool(self.registries), under_claude)
+        return next(one.name for one in reversed(DIALECTS.values()) if one.fits(signs))
 
-    def detect(self, traits: Iterable[int]) -> DialectName:
-        under_claude = "/.claude/" in f"{self._site.path}/"
-        return detect(traits, has_registry=bool(self.registries), under_claude=under_claude)
-
-    def profile(self, dialect: DialectName) -> FileSettings:
-        index = self._site.project.config.index
-        if dialect != "cards":
-            return FileSettings(dialect, self._types, self.schema is not None, index)
-        cards = self._site.cards
-        inference = tuple(sorted(cards.type_inference.items(), key=lambda pair: -len(pair[0])))
-        types = (*self._types, *cards.type_inference.values())
-        return FileSettings(dialect, types, self.schema is not None, index, inference, cards.skip_patterns)
+    def for_files(self, dialect: str) -> FileSettings:
+        project = self._files.project
+        settings = FileSettings(
+            dialect,
+            self._types,
+            self.schema is not None,
+            project.config.index,
+            rules=project.rules.fingerprint,
+            folder=relative(self._files.path, parent(project.config_file.path))
+            if project.config_file.path
+            else ".",
+        )
+        if not DIALECTS[dialect].policy.decays:
+            return settings
+        cards = self._files.cards
+        return replace(
+            settings,
+            types=(*self._types, *cards.type_inference.values()),
+            type_inference=tuple(sorted(cards.type_inference.items(), key=lambda pair: -len(pair[0]))),
+            skip_patterns=cards.skip_patterns,
+        )
 
     def _schema_types(self) -> list[str]:
         if self.schema is None:
@@ -53,21 +79,23 @@ class StoreSettings:
         ]
 
 
-def _find_registry(site: StoreFiles, name: str) -> str | None:
+def _find_registry(files: StoreFiles, name: str) -> str | None:
     # Outside git the root is only where the search began, and may be the store itself.
     root = (
-        site.project.root if site.project.repository else min(site.project.root, parent(site.path), key=len)
+        files.project.root
+        if files.project.repository
+        else min(files.project.root, parent(files.path), key=len)
     )
-    above = upward(site.path, root) if within(site.path, root) else [site.path]
+    above = upward(files.path, root) if within(files.path, root) else [files.path]
     folders = (join(folder, inside) for folder in above for inside in ("grammar/registries", "registries"))
-    for folder in [site.settings.registries] if site.settings.registries else folders:
-        for file in sorted(site.project.tree.listing(folder).files):
+    for folder in [files.config.registries] if files.config.registries else folders:
+        for file in sorted(files.project.tree.listing(folder).files):
             if file.lower() == name:
                 return join(folder, file)
     return None
 
 
-def _read_registry(site: StoreFiles, path: str) -> Registry:
+def _read_registry(files: StoreFiles, path: str) -> Registry:
     from memlint.parse.registry import read_registry
 
-    return Registry(path, tuple(map(nfc, read_registry(site.project.tree.text(path)))))
+    return Registry(path, tuple(map(nfc, read_registry(files.project.tree.text(path)))))

@@ -1,71 +1,85 @@
-"""Everything that one run has loaded."""
+"""An immutable snapshot of the stores that some paths lead to."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import os
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from datetime import date
 from functools import cached_property
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from memlint.analysis.view import StoreView
+from memlint.config.files import CONFIG_NAME
 from memlint.dialects.dialect import FileSettings
 from memlint.discovery.project import Project
-from memlint.discovery.store_files import StoreFiles
 from memlint.model.document import Document
 from memlint.model.settings import Config
 from memlint.model.store import SchemaFile, Store
+from memlint.parse.names import nfc
 from memlint.parse.source import source_text
-from memlint.system.paths import upward, within
-from memlint.system.reading import UnreadableError
+from memlint.system.paths import absolute, upward, within
+from memlint.system.reading import MAX_OTHER_SIZE, UnreadableError, as_utf8, digest
 from memlint.system.repository import Repository
-from memlint.system.tree import Overlay, Tree
-from memlint.workspace.loader import Loaded, LoadOptions, load_stores, reload_stores
+from memlint.system.tree import Tree
+from memlint.workspace.loader import StoreRecord, load_stores, reload_stores
+from memlint.workspace.options import LoadOptions
 
 
-class Workspace:
-    """The stores that some paths lead to. Make one with `memlint.load`."""
+class Workspace(Struct, frozen=True, dict=True, eq=False):
+    """Make one with `memlint.load`, and derive others with `with_changes`."""
 
-    def __init__(
-        self,
-        sites: list[StoreFiles],
-        loaded: list[Loaded],
-        asked: set[str],
-        targets: list[str],
-        xmd_files: dict[str, Project],
-        tree: Tree,
-        today: date,
-        options: LoadOptions,
-    ) -> None:
-        self.sites = sites
-        self.loaded = loaded
-        # The absolute paths of the files and folders that were asked about.
-        self.targets = targets
-        self.xmd_files = xmd_files
-        self.tree = tree
-        self.today = today
-        # Whether the stores know what their changed files were at an earlier commit.
-        self.has_past = False
-        self._asked = asked
-        self._options = options
-        self._targets = set(targets)
+    records: list[StoreRecord]
+    # The absolute paths of the files and folders that were asked about, and of the stores that hold them.
+    targets: list[str]
+    asked: frozenset[str]
+    tree: Tree
+    options: LoadOptions
+    # Finds the stores anew in another tree.
+    reopen: Callable[[Tree], Workspace]
 
+    @cached_property
+    def record_of(self) -> dict[StoreView, StoreRecord]:
+        """Each store's view, with its record."""
+        options = self.options
         views = {
-            site.path: StoreView(one.store, today.toordinal(), tree, site.project.repository)
-            for site, one in zip(sites, loaded, strict=True)
+            StoreView(
+                record.store,
+                options.today.toordinal(),
+                self.tree,
+                record.files.project.repository,
+                progress=options.progress,
+                uses_cache=options.cache,
+            ): record
+            for record in self.records
         }
-        for path, view in views.items():
+        by_path = {view.store.path: view for view, record in views.items() if not record.is_scattered}
+        for path, view in by_path.items():
             for above in list(upward(path))[1:]:
-                if above in views:
-                    view.resolver.neighbours.append(views[above].resolver)
-                    views[above].resolver.neighbours.append(view.resolver)
-        # `views` are the stores asked about. `all_views` has those around and inside them too.
-        self.all_views = list(views.values())
-        self.views = [view for path, view in views.items() if path in asked]
+                if above in by_path:
+                    view.resolver.neighbours.append(by_path[above].resolver)
+                    by_path[above].resolver.neighbours.append(view.resolver)
+        return views
+
+    @cached_property
+    def all_views(self) -> list[StoreView]:
+        """The stores of memories that were asked about, and those around and inside them."""
+        return [view for view, record in self.record_of.items() if not record.is_scattered]
+
+    @cached_property
+    def views(self) -> list[StoreView]:
+        """The stores of memories that were asked about."""
+        return [view for view in self.all_views if view.store.path in self.asked]
+
+    @cached_property
+    def checked_views(self) -> list[StoreView]:
+        """`views`, and the stores of instruction files and schemas."""
+        return self.views + [view for view, record in self.record_of.items() if record.is_scattered]
 
     @cached_property
     def projects(self) -> list[Project]:
-        return list(dict.fromkeys([*(site.project for site in self.sites), *self.xmd_files.values()]))
+        return list(dict.fromkeys(record.files.project for record in self.records))
 
     @property
     def root(self) -> str:
@@ -80,75 +94,129 @@ class Workspace:
         return self.projects[0].config
 
     @property
+    def today(self) -> date:
+        return self.options.today
+
+    @property
     def stores(self) -> list[Store]:
         return [view.store for view in self.views]
 
-    def documents(self, view: StoreView) -> list[Document]:
-        """A store's documents in the part that was asked about."""
+    def settings(self, view: StoreView) -> FileSettings:
+        return self.record_of[view].settings
+
+    def documents(self, view: StoreView, among: list[Document] | None = None) -> list[Document]:
+        """List a store's documents, or those `among`, in the part that was asked about."""
         store = view.store
+        documents = store.documents if among is None else among
         if self._is_asked(store.path):
-            return store.documents
+            return documents
         inside = {target[len(store.path) + 1 :] for target in self.targets if within(target, store.path)}
         folders = tuple(f"{path}/" for path in inside if path not in view.by_path)
-        return [one for one in store.documents if one.path in inside or one.path.startswith(folders)]
+        return [one for one in documents if one.path in inside or one.path.startswith(folders)]
 
     def memories(self) -> Iterator[tuple[StoreView, Document]]:
-        """The memories in the part that was asked about, in path order within each store."""
+        """Yield the memories in the part that was asked about, in path order within each store."""
         for view in self.views:
             for document in self.documents(view):
                 if document.role == "memory":
                     yield view, document
 
-    def profile(self, view: StoreView) -> FileSettings:
-        """How the store's files are read."""
-        return self.loaded[self.all_views.index(view)].profile
+    def find(self, path: str) -> tuple[StoreView, Document] | None:
+        """Find the document at an absolute path, in any store."""
+        for view in self.record_of:
+            inside = view.store.path.rstrip("/") + "/"
+            if path.startswith(inside) and (
+                found := view.resolver.lookups.by_path.get(nfc(path[len(inside) :]))
+            ):
+                return view, found
+        return None
 
     def text(self, path: str) -> str:
-        """A file's text with secrets masked, or nothing if it cannot be read."""
+        """Give a file's text with secrets masked, or what can be salvaged of it."""
         try:
-            return source_text(self.tree.read(path))[0]
+            data = self.tree.read(path, MAX_OTHER_SIZE)
         except UnreadableError:
             return ""
+        try:
+            return source_text(data)[0]
+        except UnreadableError:
+            return source_text(as_utf8(data))[0]
 
-    def with_changes(self, overlay: Overlay, moved: dict[str, str] | None = None) -> Workspace:
-        """The workspace as it would be with these bytes. `moved` has the new path of each moved file."""
-        after = self.seen_through(self.tree.edited(overlay), set(overlay), moved)
-        for old, new in zip(self.all_views, after.all_views, strict=True):
-            new.store.previous = old.store.previous
-        after.has_past = self.has_past
-        return after
+    def with_changes(
+        self, texts: Mapping[str, str | bytes | None], moved: Mapping[str, str] | None = None
+    ) -> Workspace:
+        """Derive the workspace as it would be with these texts, by path. None stands for a deleted file.
+
+        Only those files are parsed, and what git has answered is kept. `moved` has the new path of each
+        file that has moved.
+        """
+        overlay = {
+            path if os.path.isabs(path) else absolute(path): text.encode(errors="replace")
+            if isinstance(text, str)
+            else text
+            for path, text in texts.items()
+        }
+        tree = self.tree.edited(overlay)
+        configs = {project.config_file.path for project in self.projects}
+        if any(path in configs or path.endswith(f"/{CONFIG_NAME}") for path in overlay):
+            return self.reopen(tree)
+        after = self.seen_through(tree, overlay.keys(), moved)
+        return after.compared_with(record.store.previous for record in self.records)
+
+    def asking(self, targets: Iterable[str]) -> Workspace:
+        """Derive the workspace that reports on other files or folders of the same stores."""
+        return replace(
+            self, targets=list(targets), asked=frozenset(record.store.path for record in self.records)
+        )
+
+    def compared_with(self, previous: Iterable[dict[str, Document] | None]) -> Workspace:
+        """Derive the workspace in which each store knows what its changed memories were."""
+        pairs = zip(self.records, previous, strict=True)
+        return replace(
+            self, records=[replace(one, store=replace(one.store, previous=old)) for one, old in pairs]
+        )
 
     def governed_by(self, schema: SchemaFile) -> Workspace:
-        """The workspace as it would be if each of its stores had this schema for its own."""
-        options = replace(self._options, cache=False, schema=schema)
-        loaded = load_stores(self.sites, self.tree, options)
-        return Workspace(self.sites, loaded, self._asked, self.targets, {}, self.tree, self.today, options)
+        """Derive the workspace in which each store has this schema for its own."""
+        options = replace(self.options, cache=False, schema=schema)
+        stores = [record.files for record in self.records if not record.is_scattered]
+        return replace(self, records=load_stores(stores, self.tree, options), options=options)
 
     def seen_through(
         self,
         tree: Tree,
-        changed: set[str],
-        moved: dict[str, str] | None = None,
-        repositories: dict[str, Repository] | None = None,
+        changed: Collection[str],
+        moved: Mapping[str, str] | None = None,
+        repositories: Mapping[str, Repository] | None = None,
     ) -> Workspace:
-        """The same stores in another tree, in which only the files in `changed` have other bytes.
+        """Derive the same stores in another tree, in which only the files in `changed` have other bytes.
 
-        `moved` has the path in that tree of each file or store that is elsewhere there.
+        `moved` has the path in that tree of each file or store that is elsewhere there, and `repositories`
+        the version that it shows, by root.
         """
         moved = moved or {}
-        projects = {
-            project: project.seen_through(tree, (repositories or {}).get(project.root))
-            for project in self.projects
-        }
-        sites = [StoreFiles(projects[site.project], moved.get(site.path, site.path)) for site in self.sites]
-        loaded = reload_stores(sites, tree, self.loaded, changed, self._options)
+        projects = {one: one.seen_through(tree, (repositories or {}).get(one.root)) for one in self.projects}
+        stores = [(one.files.seen_in(projects[one.files.project], moved), one) for one in self.records]
         following = (new for old, new in moved.items() if self._is_asked(old) and not self._is_asked(new))
-        targets = [*self.targets, *following]
-        asked = {moved.get(path, path) for path in self._asked}
-        xmd_files = {
-            path: projects[project] for path, project in self.xmd_files.items() if tree.is_file(path)
+        return replace(
+            self,
+            records=reload_stores(stores, tree, changed, self.options),
+            targets=[*self.targets, *following],
+            asked=frozenset(moved.get(path, path) for path in self.asked),
+            tree=tree,
+        )
+
+    def edited_on_disk(self, documents: Iterable[tuple[StoreView, Document]]) -> dict[str, bytes | None]:
+        """Hold on to these files' bytes, and give those that are no longer what was parsed."""
+        digests = {
+            view.store.path_of(document): document.digest for view, document in documents if document.digest
         }
-        return Workspace(sites, loaded, asked, targets, xmd_files, tree, self.today, self._options)
+        now = self.tree.keep(digests, MAX_OTHER_SIZE)
+        return {path: data for path, data in now.items() if data is None or digest(data) != digests[path]}
 
     def _is_asked(self, path: str) -> bool:
         return not self._targets.isdisjoint(upward(path))
+
+    @cached_property
+    def _targets(self) -> set[str]:
+        return set(self.targets)

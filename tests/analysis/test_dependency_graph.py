@@ -29,7 +29,7 @@ def test_the_nearest_stale_memory_is_named(repo):
     fields = {"a": "depends-on: b, y", "b": "depends-on: x", "c": "depends-on: b", "x": STALE, "y": STALE}
     repo.write(*(memory(name, field) for name, field in fields.items()))
     findings = repo.json("check", "--select", "stale-dependency")["findings"]
-    assert [finding["message"].split("`")[1::2] for finding in findings] == [["y"], ["x"], ["x", "b"]]
+    assert [finding["message"].split("`")[3::2] for finding in findings] == [["y"], ["x"], ["x", "b"]]
 
 
 def test_of_equally_short_loops_the_one_written_first_is_shown(repo):

@@ -16,16 +16,16 @@ WITH_WORKERS = """
 import os, signal, sys, time
 from memlint.cli import main
 from memlint.system import pool
-from memlint.workspace import check_files as examine
+from memlint.workspace import check_files
 
 if __name__ == "__main__":
     pool.FILES_A_WORKER.update(fork=1, spawn=1)
     pool._processors = lambda: 3
     pool._SMALLEST_CHUNK = 4
     pool.start_method = lambda: {method!r}
-    parent, real, receive, drawn = os.getpid(), examine.examine, pool._receive, pool._drawn
+    parent, real, receive, drawn = os.getpid(), check_files.check_sources, pool._receive, pool._drawn
 
-    def examine_after_mishap(*job):
+    def check_after_mishap(*job):
         in_worker = os.getpid() != parent
         {mishap}
         return real(*job)
@@ -39,7 +39,7 @@ if __name__ == "__main__":
     # The main process draws no ticket, so that the workers surely do.
     received = []
     pool._drawn = lambda tickets: iter([0]) if os.getpid() == parent else drawn(tickets)
-    examine.examine, pool._receive = examine_after_mishap, counted
+    check_files.check_sources, pool._receive = check_after_mishap, counted
     main()
 """
 

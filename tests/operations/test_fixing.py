@@ -49,7 +49,7 @@ def test_the_diff_is_a_patch_that_does_what_the_fix_does(repo):
 def test_planning_writes_nothing(repo):
     before = snapshot(repo.write(named(A, "a", type="Reference")).root)
     plan = plan_fixes(memlint.load("memory"))
-    assert plan.mended == {"invalid-field": 1} and snapshot(repo.root) == before
+    assert plan.fixed == {"invalid-field": 1} and snapshot(repo.root) == before
 
 
 @pytest.mark.parametrize(

@@ -32,7 +32,7 @@ def test_a_new_memory_is_valid_in_its_dialect(repo, store, kind, path):
     dialect = repo.write(store).json("check")["stores"][0]["dialect"]
     assert new(repo, kind, "Feed Move", description=AWKWARD).stdout == f"{path}\n"
     assert fields(repo, path)["description"] == AWKWARD
-    result = repo.json("check")
+    result = repo.json("check", "--ignore", "missing-index")
     assert (result["stores"][0]["dialect"], result["findings"]) == (dialect, [])
 
 

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from memlint.model.finding import Finding, Related, Result
 from memlint.output import github, gitlab, junit, sarif
+from memlint.rules.rule_set import RuleSet
 
 from kit import memory
 
@@ -33,7 +34,7 @@ def finding(**changes):
 
 
 def rendered(module, *findings):
-    return module.render(Result([], findings))
+    return module.render(Result([], findings, rules={one.rule: RuleSet()[one.rule].text for one in findings}))
 
 
 def sarif_run(*findings):

@@ -7,7 +7,7 @@ import pytest
 
 import memlint
 
-from kit import memory, page
+from kit import index, memory, page
 
 TYPO = memory("a", "depends-on: [hsots]") | memory("hosts")
 
@@ -16,8 +16,7 @@ def test_text_shows_the_place_the_source_line_and_a_suggestion(repo):
     done = repo.write(TYPO).run("check")
     assert (done.returncode, done.stderr) == (1, "")
     assert done.stdout.splitlines() == [
-        "memory/reference_a.md:5:14: error[missing-dependency] "
-        "it depends on `hsots`, and no memory has that name",
+        "memory/reference_a.md:5:14: error[missing-dependency] `a` depends on `hsots`, which does not exist",
         "  5 | depends-on: [hsots]",
         "    |              ^^^^^",
         "    = help: did you mean `hosts`?",
@@ -41,9 +40,9 @@ def test_the_marks_stand_under_the_fault(repo, before, indent):
 
 
 def test_infos_and_repeated_warnings_are_counted_and_listed_with_v(repo):
-    repo.write(memory("a", "keywords: one", body="[a](x.md) " * 12))
+    repo.write(memory("a", body="[[x]] " + "[a](x.md) " * 12), index("- [A](reference_a.md)"))
     short, full = (repo.run("check", "--dialect", "claude", *more).stdout for more in ([], ["-v"]))
-    assert [(out.count("[broken-link]"), out.count("[keyword-count]")) for out in (short, full)] == [
+    assert [(out.count("[broken-link]"), out.count("[unresolved-wikilink]")) for out in (short, full)] == [
         (10, 0),
         (12, 1),
     ]
@@ -54,7 +53,7 @@ def test_infos_and_repeated_warnings_are_counted_and_listed_with_v(repo):
 
 @pytest.mark.parametrize(("dialect", "statuses"), [("governed", [0, 1, 1]), ("claude", [0, 0, 1])])
 def test_fail_on_sets_the_threshold(repo, dialect, statuses):
-    repo.write(memory("a", body="[[x]]"))
+    repo.write(memory("a", body="[[x]]"), index("- [A](reference_a.md)"))
     levels = ("error", "warning", "info")
     assert [
         repo.run("check", "--dialect", dialect, "--fail-on", one).returncode for one in levels

@@ -56,7 +56,7 @@ def test_a_block_is_found_however_it_was_saved(repo, text):
     ],
 )
 def test_one_fault_is_one_finding_at_its_place(repo, text, found):
-    assert repo.write({A: text}, memory("b")).findings() == [found]
+    assert repo.write({A: text}, memory("b")).findings("--ignore", "missing-index") == [found]
 
 
 @pytest.mark.parametrize("value", ["no", "1.10", "010", "2026", "2026-02-30", "1:30", "0x1F", "true"])

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import memlint
-from memlint.dialects import DIALECTS
+from memlint.dialects import FOLDER_DIALECTS
 from memlint.dialects.fields import published_schema
 from memlint.parse.dates import read_date
 from memlint.parse.frontmatter import read_frontmatter
@@ -81,7 +81,7 @@ def files(piece):
 
 
 syntax = st.sampled_from(SYNTAX)
-dialects = st.sampled_from(list(DIALECTS))
+dialects = st.sampled_from(list(FOLDER_DIALECTS))
 prose = st.text(st.characters(categories=["L", "M", "N", "So", "Zs"]), max_size=8)
 
 

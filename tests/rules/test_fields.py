@@ -104,13 +104,14 @@ def test_other_rules_read_a_type_in_the_wrong_case_as_meant(repo):
     ]
 
 
-def test_in_claude_the_conventions_are_hints(repo):
-    repo.write(page("memory/My Notes.md", "name: My Notes", "description: x", "type: project", "version: 0"))
-    findings = repo.json("check", "--dialect", "claude")["findings"]
-    assert {one["rule"]: one["severity"] for one in findings} == {
-        **dict.fromkeys(("filename-format", "name-format", "missing-section"), "info"),
-        "invalid-field": "warning",
-    }
+def test_in_claude_the_conventions_are_off_until_they_are_asked_for(repo):
+    repo.write(page("memory/A.md", "name: My Notes", "description: x", "type: project", "version: v0"))
+    repo.write({"memory/MEMORY.md": "- [A](A.md)\n"})
+    assert repo.findings("--dialect", "claude", infos=True) == []
+    [finding] = repo.json("check", "--dialect", "claude", "--select", "name-format")["findings"]
+    assert finding["severity"] == "info"
+    repo.write({"memlint.toml": '[rules]\nfilename-format = "warning"\n'})
+    assert repo.findings("--dialect", "claude") == ["filename-format A.md:1"]
 
 
 @pytest.mark.parametrize(

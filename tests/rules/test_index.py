@@ -24,7 +24,7 @@ def test_a_sub_index_counts_and_is_checked_as_an_index(repo):
 
 
 def test_only_a_link_that_opens_an_entry_repeats_it(repo):
-    lines = (ENTRY, "- [B](reference_b.md) — like [A](reference_a.md)", "* **[A](./reference_a.md#x)**")
+    lines = (ENTRY, "- [B](reference_b.md) — like [A](reference_a.md)", "* **[A](./reference_a.md#top)**")
     assert repo.write(memory("a"), memory("b"), index(*lines)).findings() == [
         "index-duplicate-entry MEMORY.md:3"
     ]

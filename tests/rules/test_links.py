@@ -24,7 +24,7 @@ def resolved(repo, name="a"):
     ],
 )
 def test_a_link_resolves(repo, link):
-    repo.write(memory("a", body=link), memory("db-hosts"))
+    repo.write(memory("a", body=link), memory("db-hosts", body="# EU"))
     assert (resolved(repo), repo.findings()) == ([HOSTS], [])
 
 
@@ -32,7 +32,12 @@ def test_a_link_resolves(repo, link):
     "body",
     [
         *("`[[x]]` and ``[a](x.md)``", "```\n[[x]]\n```", "Code:\n\n    [a](x.md)", "<!-- [[x]] -->"),
-        *("A <!-- [a](x.md) --> b", "[a](https://example.com/x.md)", "[a](#part)", "[a](x.png)", "[[#part]]"),
+        *(
+            "A <!-- [a](x.md) --> b",
+            "[a](https://example.com/x.md)",
+            "# Part\n[a](#part) [[#part]]",
+            "f[a](x)",
+        ),
         *("\\[[x]]", "if [[ -f $x ]]; then", "[[:alpha:]]", "[[1, 2], [3, 4]]", "![[diagram.png]]"),
     ],
 )
@@ -57,10 +62,10 @@ def test_of_several_files_with_one_stem_the_one_beside_the_link_is_meant(repo):
 
 
 def test_paths_match_in_exact_case_and_either_unicode_form(repo):
-    body = "[a](caf%C3%A9.md) [[caf\u00e9]]\n[b](Reference_A.md)"
-    repo.write(user("memory/cafe\u0301.md", "c"), memory("a", body=body))
+    body = "[a](caf%C3%A9.md) [[caf\u00e9]]\n[b](Reference_B.md)"
+    repo.write(user("memory/cafe\u0301.md", "c"), memory("a", body=body), memory("b"))
     [finding] = repo.json("check", "--select", "broken-link,unresolved-wikilink")["findings"]
-    assert (finding["line"], finding["help"]) == (7, "did you mean `reference_a.md`?")
+    assert (finding["line"], finding["help"]) == (7, "did you mean `reference_b.md`?")
 
 
 def test_a_link_out_of_the_store_is_checked_only_in_git(repo):

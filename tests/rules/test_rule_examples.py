@@ -2,18 +2,24 @@
 
 import pytest
 
-from memlint.rules import RULES
+from memlint.dialects import FOLDER_DIALECTS
+from memlint.output.manual import levels_of
 from memlint.rules.examples import TODAY
+from memlint.rules.rule_set import RuleSet
 
-every_rule = pytest.mark.parametrize("rule", RULES.values(), ids=RULES)
-FIXING = {rule.id: rule for rule in RULES.values() if rule.fix}
-# Nothing can rest on a stale memory unless there is one.
+every_rule = pytest.mark.parametrize("rule", RuleSet().values(), ids=RuleSet())
+FIXING = {rule.id: rule for rule in RuleSet().values() if rule.fix}
+# Nothing can depend on a stale memory unless there is one.
 COMPANIONS = {"stale-dependency": "stale"}
+
+
+def dialect_of(rule):
+    return rule.dialect or next(iter(levels_of(rule)))
 
 
 def lay_out(repo, rule, example):
     """Write an example, and give the command that judges it."""
-    kind = next(iter(rule.severities))
+    kind = dialect_of(rule)
     since = ()
     if rule.before:
         repo.write({f"store/{name}": text for name, text in rule.before.items()}).commit()
@@ -21,7 +27,7 @@ def lay_out(repo, rule, example):
     repo.write({f"store/{name}": text for name, text in example.items()})
     if kind == "records":
         return ("schema", "validate", *(f"store/{name}" for name in example))
-    dialect = () if kind == "xmd" else ("--dialect", kind)
+    dialect = ("--dialect", kind) if kind in FOLDER_DIALECTS else ()
     return ("check", "store", *since, *dialect, "--ignore", COMPANIONS.get(rule.id, ""))
 
 
@@ -33,7 +39,7 @@ def contents(repo):
 def test_the_bad_example_breaks_that_rule_alone(repo, rule):
     findings = repo.json(*lay_out(repo, rule, rule.bad))["findings"]
     assert {finding["rule"] for finding in findings} == {rule.id}
-    assert findings[0]["severity"] == next(iter(rule.severities.values()))
+    assert findings[0]["severity"] == levels_of(rule)[dialect_of(rule)]
     assert findings[0]["fix"] == rule.fix
 
 
@@ -50,19 +56,19 @@ def test_the_rule_explains_itself(repo, rule):
 
 
 @pytest.mark.parametrize("rule", FIXING.values(), ids=FIXING)
-def test_the_fix_settles_and_leaves_nothing_that_it_could_mend(repo, rule):
+def test_the_fix_settles_and_leaves_nothing_that_it_could_fix(repo, rule):
     command = lay_out(repo, rule, rule.bad)
     fix = (*command, "--today", TODAY, "--fix", *(["--unsafe-fixes"] if rule.fix == "unsafe" else []))
-    unmendable = [one["message"] for one in repo.json(*command)["findings"] if not one["fix"]]
+    unfixable = [one["message"] for one in repo.json(*command)["findings"] if not one["fix"]]
     assert repo.run(*fix).returncode < 2
-    assert [one["message"] for one in repo.json(*command)["findings"]] == unmendable
-    mended = contents(repo)
+    assert [one["message"] for one in repo.json(*command)["findings"]] == unfixable
+    fixed = contents(repo)
     repo.run(*fix)
-    assert contents(repo) == mended
+    assert contents(repo) == fixed
 
 
 def test_the_catalogue_lists_every_rule(repo):
-    assert set(RULES) <= set(repo.run("rule").stdout.split())
+    assert set(RuleSet()) <= set(repo.run("rule").stdout.split())
 
 
 def test_an_unknown_rule_gets_the_nearest_name(repo):

@@ -7,9 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from memlint.rules import RULES
+from memlint.dialects.governed import GOVERNED
 from memlint.rules.examples import TODAY
-from memlint.workspace import check_files as examine
+from memlint.rules.rule_set import RuleSet
+from memlint.workspace import check_files
 
 from kit import MEMLINT, index, memory
 
@@ -30,8 +31,8 @@ PARSERS = {
 @pytest.fixture
 def store(repo):
     """A store with every governed rule's bad example in it."""
-    for rule in RULES.values():
-        if "governed" in rule.severities:
+    for rule in RuleSet().values():
+        if rule.id in GOVERNED.rules:
             repo.write({f"memory/{rule.id}/{name}": text for name, text in rule.bad.items()})
     return repo
 
@@ -39,8 +40,13 @@ def store(repo):
 @pytest.fixture
 def examined(monkeypatch):
     """The files that had to be parsed."""
-    paths, real = [], examine.examine
-    monkeypatch.setattr(examine, "examine", lambda some, *rest: paths.extend(some) or real(some, *rest))
+    paths, real = [], check_files.check_sources
+
+    def recorded(sources, *rest):
+        paths.extend(source.path for source in sources)
+        return real(sources, *rest)
+
+    monkeypatch.setattr(check_files, "check_sources", recorded)
     return paths
 
 

@@ -6,15 +6,19 @@ from itertools import groupby
 
 from msgspec import Struct
 
-from memlint.findings import Selection, Verdict, judge
-from memlint.model.fix import AddFrontmatter, AddToIndex, Move, Rename, Replace
+from memlint.analysis.indexing import FULL
+from memlint.analysis.view import StoreView
+from memlint.findings.locate import locate
+from memlint.findings.run_rules import run_rules
+from memlint.findings.selection import Selection
+from memlint.model.document import Document
+from memlint.model.finding import Finding
+from memlint.model.fix import AddFrontmatter, AddToIndex, Move, Rename, Replace, Unfixable
 from memlint.operations.draft import Draft
 from memlint.operations.fix.text_edits import Attempt, fix_files
-from memlint.operations.indexing import FULL, add_entries
-from memlint.operations.named import find_document
+from memlint.operations.indexing import add_entries
 from memlint.operations.rename.plan import Relocation, relocate
 from memlint.parse.edits import EditError
-from memlint.rules import RULES
 from memlint.system.paths import join, parent
 from memlint.system.tree import Tree
 from memlint.workspace.workspace import Workspace
@@ -37,8 +41,8 @@ class FixPlan(Struct):
     draft: Draft
     # The stores as they are.
     start: Workspace
-    # How many findings of each rule are mended.
-    mended: Counter[str]
+    # How many findings of each rule are fixed.
+    fixed: Counter[str]
     declined: list[Unfixed]
 
 
@@ -50,12 +54,17 @@ def plan_fixes(workspace: Workspace, selection: Selection | None = None, *, unsa
     made: set[_Key] = set()
     cured: set[_Key] = set()
     while True:
-        verdicts = judge(plan.draft.workspace, selection or Selection())
-        allowed = [(one, _key(plan.draft, one)) for one in verdicts if _is_allowed(one, unsafe)]
+        now = plan.draft.workspace
+        findings = locate(now, (one for one in run_rules(now, selection) if one[2].edits))
+        allowed = [(one, _key(plan.draft, one)) for one in findings if _is_allowed(one, unsafe)]
         gone = made - cured - {key for _, key in allowed}
         made, cured = made - gone, cured | gone
         fixable = [one for one, key in allowed if key not in made]
-        plan.declined = [Unfixed(one.path, one.fault.rule, FULL) for one in verdicts if _lacks_room(one)]
+        plan.declined = [
+            Unfixed(one.file, one.rule, edit.reason)
+            for one in findings
+            if isinstance(edit := one.edits[0], Unfixable)
+        ]
         for stage, batch in groupby(sorted(fixable, key=_stage), key=_stage):
             if _make(plan, stage, list(batch), made):
                 break
@@ -63,78 +72,82 @@ def plan_fixes(workspace: Workspace, selection: Selection | None = None, *, unsa
             return plan
 
 
-def _make(plan: FixPlan, stage: int, verdicts: list[Verdict], made: set[_Key]) -> bool:
+def _make(plan: FixPlan, stage: int, findings: list[Finding], made: set[_Key]) -> bool:
     """Whether any of the fixes was made."""
-    keys = {id(verdict): _key(plan.draft, verdict) for verdict in verdicts}
+    keys = {id(finding): _key(plan.draft, finding) for finding in findings}
     waiting = Counter(keys.values())
     changes = plan.draft.changes
     applied = set()
-    for verdict, reason in _attempts(plan, stage, verdicts):
-        waiting[keys[id(verdict)]] -= 1
+    for finding, reason in _attempts(plan, stage, findings):
+        waiting[keys[id(finding)]] -= 1
         if reason:
-            plan.declined.append(Unfixed(verdict.path, verdict.fault.rule, reason))
+            plan.declined.append(Unfixed(finding.file, finding.rule, reason))
         else:
-            plan.mended[verdict.fault.rule] += 1
-            applied.add(keys[id(verdict)])
+            plan.fixed[finding.rule] += 1
+            applied.add(keys[id(finding)])
     # A fault with a twin that had to wait gets another round, for as long as the text keeps changing.
     stuck = plan.draft.changes == changes
     made.update(key for key in applied if stuck or not waiting[key])
     return bool(applied)
 
 
-def _attempts(plan: FixPlan, stage: int, verdicts: list[Verdict]) -> Iterator[Attempt]:
+def _attempts(plan: FixPlan, stage: int, findings: list[Finding]) -> Iterator[Attempt]:
     if stage in (_RENAME, _MOVE):
-        refused = _relocate(plan, verdicts)
-        yield from ((verdict, refused.get(verdict.path)) for verdict in verdicts)
+        refused = _relocate(plan, findings)
+        yield from ((finding, refused.get(finding.file)) for finding in findings)
     elif stage == _INDEX:
-        for _, of_store in groupby(verdicts, key=lambda verdict: verdict.folder):
-            yield from _index(plan.draft, list(of_store))
+        by_store: dict[StoreView, list[Finding]] = {}
+        for finding in findings:
+            found = plan.draft.workspace.find(finding.file)
+            assert found
+            by_store.setdefault(found[0], []).append(finding)
+        for view, of_store in by_store.items():
+            yield from _index(plan.draft, view, of_store)
     else:
-        yield from fix_files(plan.draft, verdicts)
+        yield from fix_files(plan.draft, findings)
 
 
-def _relocate(plan: FixPlan, verdicts: list[Verdict]) -> dict[str, str]:
+def _relocate(plan: FixPlan, findings: list[Finding]) -> dict[str, str]:
     """An untracked file is not fixed under `--tracked`, but its name and its references count."""
     is_partial = plan.start.tree.is_restricted
     draft = plan.draft.rebased(plan.start.seen_through(Tree(), set())) if is_partial else plan.draft
-    wanted = {one.path: _relocation(draft.workspace, one) for one in verdicts}
+    wanted = {
+        one.file: _relocation(draft.workspace.find(one.file) or plan.draft.workspace.find(one.file), one)
+        for one in findings
+    }
     draft, refused = relocate(draft, wanted)
     plan.draft = draft.rebased(plan.start) if is_partial else draft
     return refused
 
 
-def _relocation(workspace: Workspace, verdict: Verdict) -> Relocation:
-    view, document = find_document(workspace, verdict.path) or (verdict.view, verdict.document)
-    fix = verdict.fault.fix
-    if isinstance(fix, Move):
-        return Relocation(view, document, destination=join(parent(verdict.path), fix.file_name))
-    assert isinstance(fix, Rename)
-    return Relocation(view, document, name=fix.name)
+def _relocation(found: tuple[StoreView, Document] | None, finding: Finding) -> Relocation:
+    (edit,) = finding.edits
+    assert found
+    if isinstance(edit, Move):
+        return Relocation(*found, destination=join(parent(finding.file), edit.file_name))
+    assert isinstance(edit, Rename)
+    return Relocation(*found, name=edit.name)
 
 
-def _index(draft: Draft, verdicts: Sequence[Verdict]) -> list[Attempt]:
-    entries = [fix.entry for verdict in verdicts if isinstance(fix := verdict.fault.fix, AddToIndex)]
+def _index(draft: Draft, view: StoreView, findings: Sequence[Finding]) -> list[Attempt]:
+    entries = [edit.entry for finding in findings for edit in finding.edits if isinstance(edit, AddToIndex)]
     try:
-        added = add_entries(draft, verdicts[0].view, entries)
+        added = add_entries(draft, view, entries)
     except EditError as error:
-        return [(verdict, str(error)) for verdict in verdicts]
-    return [(verdict, None if at < added else FULL) for at, verdict in enumerate(verdicts)]
+        return [(finding, str(error)) for finding in findings]
+    return [(finding, None if at < added else FULL) for at, finding in enumerate(findings)]
 
 
-def _is_allowed(verdict: Verdict, unsafe: bool) -> bool:
-    return verdict.fault.fix is not None and (unsafe or RULES[verdict.fault.rule].fix == "safe")
+def _is_allowed(finding: Finding, unsafe: bool) -> bool:
+    return finding.fix == "safe" or (unsafe and finding.fix is not None)
 
 
-def _lacks_room(verdict: Verdict) -> bool:
-    return verdict.fault.rule == "unindexed" and verdict.fault.fix is None
+def _key(draft: Draft, finding: Finding) -> _Key:
+    return draft.origin(finding.file), finding.rule, finding.subject
 
 
-def _key(draft: Draft, verdict: Verdict) -> _Key:
-    return draft.origin(verdict.path), verdict.fault.rule, verdict.fault.subject
-
-
-def _stage(verdict: Verdict) -> int:
-    match verdict.fault.fix:
+def _stage(finding: Finding) -> int:
+    match finding.edits[0]:
         case AddFrontmatter():
             return _FRONTMATTER
         case Rename():

@@ -1,12 +1,15 @@
 """Turning the fixes that change one file's text into edits of that file."""
 
 import os
+import posixpath
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import groupby
 
-from memlint.findings import Verdict
-from memlint.model.fix import AddFrontmatter, Quote, Relink, Replace, SetValue, Unescape
+from memlint.analysis.view import StoreView
+from memlint.model.document import Document
+from memlint.model.finding import Finding
+from memlint.model.fix import AddFrontmatter, Fix, Quote, Relink, Replace, SetValue, Unescape
 from memlint.model.syntax import Text
 from memlint.operations.draft import Draft
 from memlint.operations.rename.link_targets import link_edits, path_to
@@ -16,40 +19,45 @@ from memlint.parse.frontmatter import Frontmatter, read_frontmatter
 from memlint.parse.quoting import yaml_quoted
 from memlint.parse.secrets import MASK
 from memlint.system.paths import join, parent
+from memlint.workspace.workspace import Workspace
 
-# A verdict that was acted on, with the reason if its fix was not made.
-Attempt = tuple[Verdict, str | None]
-# The same for one file's verdicts, by their place in its list.
+# A finding that was acted on, with the reason if its fix was not made.
+Attempt = tuple[Finding, str | None]
+# The same for one file's findings, by their place in its list.
 _Outcome = dict[int, str | None]
 
 
-def fix_files(draft: Draft, verdicts: Sequence[Verdict]) -> Iterator[Attempt]:
-    """Make the fixes. One that overlaps an earlier one is left out, to be judged again."""
-    by_path = {path: list(of_file) for path, of_file in groupby(verdicts, key=lambda verdict: verdict.path)}
-    outcomes = draft.edit_each(by_path, partial(_fix_file, draft), _Outcome)
+def fix_files(draft: Draft, findings: Sequence[Finding]) -> Iterator[Attempt]:
+    """Make the fixes. One that overlaps an earlier one is left out, to be checked again."""
+    by_path = {path: list(of_file) for path, of_file in groupby(findings, key=lambda finding: finding.file)}
+    outcomes = draft.edit_each(by_path, partial(_fix_file, draft, draft.workspace), _Outcome)
     for of_file, outcome in zip(by_path.values(), outcomes, strict=True):
         yield from ((of_file[at], reason) for at, reason in outcome.items())
 
 
-def _fix_file(draft: Draft, verdicts: Sequence[Verdict]) -> _Outcome:
-    first = verdicts[0]
+def _fix_file(draft: Draft, workspace: Workspace, findings: Sequence[Finding]) -> _Outcome:
+    first = findings[0]
+    found = workspace.find(first.file)
+    assert found
     try:
-        text = draft.text(first.view, first.document)
+        text = draft.text(*found)
     except EditError as error:
-        return dict.fromkeys(range(len(verdicts)), str(error))
+        return dict.fromkeys(range(len(findings)), str(error))
     frontmatter = read_frontmatter(text)
     outcome: _Outcome = {}
     proposed = {}
-    for at, verdict in enumerate(verdicts):
+    for at, finding in enumerate(findings):
         try:
-            proposed[at] = _edits(verdict, text, frontmatter)
+            proposed[at] = [
+                one for edit in finding.edits for one in _edits(*found, finding, edit, text, frontmatter)
+            ]
         except EditError as error:
             outcome[at] = str(error)
 
     # If they fail together, one at a time shows which is to blame.
     for batch in [list(_apart(proposed)), *([at] for at in proposed)]:
         try:
-            draft.put(first.path, edited(text, frontmatter, [edit for at in batch for edit in proposed[at]]))
+            draft.put(first.file, edited(text, frontmatter, [edit for at in batch for edit in proposed[at]]))
         except EditError as error:
             if len(batch) == 1:
                 outcome[batch[0]] = str(error)
@@ -66,16 +74,23 @@ def _apart(proposed: dict[int, list[Edit]]) -> Iterator[int]:
             yield at
 
 
-def _edits(verdict: Verdict, text: str, frontmatter: Frontmatter | None) -> list[Edit]:
+def _edits(
+    view: StoreView,
+    document: Document,
+    finding: Finding,
+    edit: Fix,
+    text: str,
+    frontmatter: Frontmatter | None,
+) -> list[Edit]:
     edits = []
-    match verdict.fault.fix:
+    match edit:
         case Replace(span, replacement, adds):
-            _check_really_dead(verdict)
+            _check_really_dead(document, finding)
             edits = [Edit(*span, replacement, adds=adds)]
         case SetValue(span, value):
             if MASK in value and MASK not in text[span[0] : span[1]]:
                 raise EditError("the new value holds a secret")
-            edits = substitute(text, frontmatter, [(Text(verdict.fault.subject, *span), value)])
+            edits = substitute(text, frontmatter, [(Text(finding.subject, *span), value)])
         case Quote() if frontmatter:
             # The rule's own values come from the masked text.
             edits = [Edit(*one.span, yaml_quoted(one.text), one.text) for one in frontmatter.repairs]
@@ -85,16 +100,16 @@ def _edits(verdict: Verdict, text: str, frontmatter: Frontmatter | None) -> list
         case AddFrontmatter(fields):
             edits = [Edit(0, 0, new_frontmatter(fields, line_end(text)))]
         case Relink(span, path):
-            link = next(link for link in verdict.document.links if link.span == span)
-            target = path_to(join(verdict.view.store.path, path), parent(verdict.path), link)
+            link = next(link for link in (*document.links, *document.other_links) if link.span == span)
+            target = path_to(posixpath.normpath(join(view.store.path, path)), parent(finding.file), link)
             edits = list(link_edits(text, link, target))
     if not edits:
         raise EditError("the fix does not fit the file's text")
     return edits
 
 
-def _check_really_dead(verdict: Verdict) -> None:
-    """Under `--tracked`, an entry for a file that has yet to be added looks dead."""
-    fault = verdict.fault
-    if fault.rule == "index-dead-entry" and os.path.lexists(join(parent(verdict.path), fault.subject)):
+def _check_really_dead(document: Document, finding: Finding) -> None:
+    """Under `--tracked`, a link to a file that has yet to be added looks dead."""
+    targets = (link.target for link in document.links if link.span == finding.span and not link.wiki)
+    if any(os.path.lexists(join(parent(finding.file), target)) for target in targets):
         raise EditError("the file that the entry links is there, though the check does not see it")

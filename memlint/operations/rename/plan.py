@@ -94,7 +94,7 @@ def _strays(
 
 def _symlinked(workspace: Workspace) -> Iterator[str]:
     """Both ends of each symlink in the stores."""
-    for site in workspace.sites:
-        for folder in site.folders:
+    for record in workspace.records:
+        for folder in record.files.folders:
             for name in workspace.tree.listing(folder).symlinks:
                 yield from (join(folder, name), real(join(folder, name)))

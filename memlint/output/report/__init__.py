@@ -17,7 +17,6 @@ from memlint.output.terminal import UNSAFE
 from memlint.parse.quoting import counted
 from memlint.parse.secrets import mask
 from memlint.queries.health import Health
-from memlint.rules import RULES
 
 # Each uses only those before it.
 _SCRIPTS = (
@@ -116,7 +115,7 @@ def _data(health: Health) -> dict[str, Any]:
             {"memory": memory, **{field: to_builtins(getattr(finding, field)) for field in shown}}
             for finding, memory in health.findings
         ],
-        "rules": {finding.rule: RULES[finding.rule].summary for finding, _ in health.findings},
+        "rules": {finding.rule: health.result.rules[finding.rule].summary for finding, _ in health.findings},
         "edges": to_builtins(health.edges),
         "lost": [memory for index in health.indexes for _, memory in index.lost],
         "labels": _LABELS,

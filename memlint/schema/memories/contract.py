@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from memlint.analysis.suggest import Suggester
 from memlint.model.document import Document, Observation
-from memlint.model.finding import Fault, Severity
+from memlint.model.finding import Fault, SameCause, Severity
 from memlint.model.syntax import WHOLE_FILE, Node, Span
 from memlint.parse.quoting import quoted
 from memlint.schema.model import Entity, Field
@@ -191,5 +191,5 @@ def _yielding(fault: Fault, document: Document, key: str | None) -> Fault:
     for other in document.faults if key else ():
         same = other.subject == key and other.severity is None
         if other.rule in _DIALECT_RULES and (same or other.rule == "missing-frontmatter"):
-            fault.yields_to = other.rule
+            fault.yields_to = (SameCause(other.rule, other.subject),)
     return fault

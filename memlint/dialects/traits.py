@@ -1,10 +1,10 @@
-"""Telling the dialects apart by the keys that their files use."""
+"""The signs by which dialects are told apart: mostly the keys that their files use."""
 
 from collections import Counter
-from collections.abc import Iterable
 from functools import lru_cache
 
-from memlint.model.settings import DialectName
+from msgspec import Struct
+
 from memlint.parse.fences import find_fences, key_lines
 
 # A file's traits are these bits.
@@ -27,7 +27,7 @@ def traits_of(top: tuple[str, ...], under_metadata: tuple[str, ...] = ()) -> int
 
 
 def guess_traits(text: str) -> int:
-    """A file's traits from the look of its frontmatter, without parsing it."""
+    """Guess a file's traits from the look of its frontmatter, without parsing it."""
     fences = find_fences(text)
     if fences is None:
         return 0
@@ -38,21 +38,18 @@ def guess_traits(text: str) -> int:
     return traits_of(top, tuple(sorted(nested)) if "metadata" in lines else ())
 
 
-def detect(traits: Iterable[int], *, has_registry: bool, under_claude: bool) -> DialectName:
-    counts = Counter(traits)
+class Signs(Struct, frozen=True):
+    """What a folder shows of its dialect."""
 
-    def having(trait: int) -> int:
-        return sum(count for bits, count in counts.items() if bits & trait)
+    # How many files have each set of traits.
+    traits: Counter[int]
+    has_registry: bool
+    # The path passes through Claude Code's own folder.
+    under_claude: bool
 
-    files = having(FRONTMATTER)
-    if having(CARD) * 2 > files:
-        return "cards"
-    if having(NOTE) * 2 > files:
-        return "notes"
-    if has_registry:
-        return "governed"
-    if under_claude or not files:
-        return "claude"
-    if having(LIFECYCLE) * 2 >= files:
-        return "governed"
-    return "claude" if having(SAVED_BY_CLAUDE) else "governed"
+    def count(self, trait: int) -> int:
+        return sum(count for bits, count in self.traits.items() if bits & trait)
+
+    def share(self, trait: int) -> float:
+        """Among the files that have frontmatter."""
+        return self.count(trait) / max(self.count(FRONTMATTER), 1)

@@ -1,0 +1,35 @@
+"""The levels of rules that several dialects share. A rule that is `off` runs if it is asked for."""
+
+from memlint.model.settings import Level
+
+Levels = dict[str, Level]
+
+# For any Markdown that an agent reads.
+MARKDOWN: Levels = {
+    "unreadable-file": "error",
+    "merge-conflict": "error",
+    "secret": "error",
+    "hidden-text": "error",
+    "broken-link": "warning",
+    "broken-anchor": "warning",
+    "tool-residue": "warning",
+    "unused-suppression": "warning",
+}
+
+# For memories in any format.
+MEMORIES: Levels = MARKDOWN | {
+    "invalid-frontmatter": "error",
+    "duplicate-key": "error",
+    "stacked-frontmatter": "warning",
+    "truncated-value": "warning",
+    "escaped-newlines": "warning",
+    "ambiguous-link": "warning",
+    "duplicate-content": "warning",
+    "schema-violation": "error",
+}
+
+# For the records of `schema validate`, which are no files of a store.
+RECORDS: Levels = dict.fromkeys(
+    ("schema-violation", "missing-key", "duplicate-record", "relation-target", "relation-cardinality"),
+    "error",
+)

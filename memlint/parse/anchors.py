@@ -1,0 +1,32 @@
+"""What a link may point at within a page: headings, blocks with an id, and HTML anchors."""
+
+import re
+from collections import Counter
+from typing import Any
+
+import pyromark
+
+from memlint.parse.fences import find_fences
+from memlint.parse.names import anchor_key
+
+_PARSER = pyromark.Markdown(options=pyromark.Options.ENABLE_WIKILINKS | pyromark.Options.ENABLE_STRIKETHROUGH)
+
+
+def read_anchors(text: str) -> set[str]:
+    fences = find_fences(text)
+    body = text[fences.body_start :] if fences and fences.closed else text
+    headings: list[str] = []
+    inside = False
+    event: Any
+    for event in _PARSER.events(body):
+        edge = (event.get("Start") or event.get("End")) if isinstance(event, dict) else None
+        if isinstance(edge, dict) and "Heading" in edge:
+            if inside := "Start" in event:
+                headings.append("")
+        elif inside and isinstance(event, dict):
+            headings[-1] += event.get("Text") or event.get("Code") or ""
+    # GitHub numbers the repeats of a heading.
+    counts = Counter(anchor_key(re.sub(r"\{#.*\}\s*$", "", heading)) for heading in headings)
+    repeats = (f"{key}{number}" for key, count in counts.items() for number in range(1, count))
+    marked = re.findall(r"""(?m)\b(?:id|name)=["']?([^"'\s>]+)|\{#([\w-]+)\}|(?<!\S)\^([\w-]+)\s*$""", body)
+    return {*counts, *repeats, *(anchor_key("".join(groups)) for groups in marked)}
