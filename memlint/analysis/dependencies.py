@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 Edges = dict[str, list[str]]
 # An extra node, which no memory's path equals.
 _EXTRA = ""
-_DEPENDING = ("depends_on", "depends-on", "depends on")
+DEPENDING = ("depends_on", "depends-on", "depends on")
 
 
 class Reference(Struct, gc=False):
@@ -122,7 +122,7 @@ class Dependencies:
         found = {path: list(dependents) for path, dependents in self.dependents.items()}
         for memory in self._memories:
             for link in memory.links:
-                if link.kind in _DEPENDING:
+                if link.kind in DEPENDING:
                     target = self._resolver.resolve(memory, link)
                     if target.document and target.store is self._resolver.store:
                         found.setdefault(target.document.path, []).append(memory.path)

@@ -1,22 +1,15 @@
 """`memlint mv`."""
 
 import os
-from contextlib import chdir, suppress
 
 import click
-from msgspec.structs import replace
 
 from memlint.cli.options import StoreOptions, diff_option, store_options
 from memlint.cli.streams import note
-from memlint.cli.writing import deliver, did, editing, report_stale_guides
-from memlint.config.files import find_config
-from memlint.discovery.search import NoStoreError
-from memlint.model.errors import MemlintError
+from memlint.cli.writing import deliver, did, editing, report_mentions
 from memlint.operations.move import destination_of, naming_faults, plan_move
 from memlint.parse.quoting import counted, quoted
-from memlint.system.git import git_root
-from memlint.system.paths import absolute, parent, shown, within, working_folder
-from memlint.workspace.workspace import Workspace
+from memlint.system.paths import absolute, parent, shown
 
 
 @click.command("mv")
@@ -37,10 +30,15 @@ def command(old: str, new: str, name: str | None, diff: bool, options: StoreOpti
       memlint mv memory/project_feed.md memory/archive/
     """
     source, destination = absolute(old), destination_of(old, new)
-    with editing(lambda: _load_around(source, options), [source], diff=diff) as session:
+    with editing(
+        lambda: options.load([old if os.path.lexists(old) else parent(old) or "."], allow_empty=True),
+        [old],
+        diff=diff,
+    ) as session:
         if not os.path.lexists(source) and any(step.destination == destination for step in session.finished):
             return
-        draft = plan_move(session.workspace, source, destination, name)
+        moved = plan_move(session.workspace, source, destination, name)
+        draft = moved.draft
         deliver(draft, diff=diff)
 
     if source == destination:
@@ -51,21 +49,4 @@ def command(old: str, new: str, name: str | None, diff: bool, options: StoreOpti
     note(f"{action}, with the references in {counted(others, 'other file')}." if others else f"{action}.")
     for fault in naming_faults(draft.workspace, destination):
         note(f"note: {fault.message} ({fault.rule})")
-    report_stale_guides(draft)
-
-
-def _load_around(path: str, options: StoreOptions) -> Workspace:
-    """The stores as a `check` from the top finds them, since any of them may link the file."""
-    folder = parent(path)
-    if not os.path.isdir(folder):
-        raise MemlintError(f"{shown(path)} does not exist")
-    repository = git_root(folder)
-    top = repository or (working_folder() if within(folder, working_folder()) else folder)
-    if not options.config and (config := find_config(folder, repository).path):
-        top = max(top, parent(config), key=len)
-    from_top = replace(options, config=options.config and absolute(options.config))
-    with suppress(NoStoreError), chdir(top):
-        workspace = from_top.load([], allow_empty=True)
-        if any(folder in record.files.folders for record in workspace.records):
-            return workspace
-    return options.load([folder], allow_empty=True)
+    report_mentions(moved.mentions)

@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 import click
 from msgspec import Struct
@@ -22,6 +23,9 @@ from memlint.system.lock import lock_names, locked
 from memlint.system.paths import real, shown
 from memlint.system.staging import Step
 from memlint.workspace.workspace import Workspace
+
+if TYPE_CHECKING:
+    from memlint.operations.rename.references import Mention
 
 files_argument = click.argument(
     "files", nargs=-1, required=True, metavar="FILE...", type=click.Path(readable=False)
@@ -110,11 +114,11 @@ def report_declined(declined: Iterable[Declined]) -> None:
         note(f"{shown(one.path)} is left as it is: {one.reason}")
 
 
-def report_stale_guides(draft: Draft) -> None:
-    from memlint.operations.rename.rewrite import stale_guides
-
-    for guide, path in stale_guides(draft):
-        note(f"note: {shown(guide)} refers to {shown(path)}, and needs the new path")
+def report_mentions(mentions: Iterable["Mention"]) -> None:
+    if places := list(dict.fromkeys(map(str, mentions))):
+        note(f"memlint cannot rewrite {counted(len(places), 'other mention')}, which you may need to update:")
+        for place in places:
+            note(f"  {place}")
 
 
 def run_fixes(
@@ -137,6 +141,5 @@ def run_fixes(
         paths.setdefault((unfixed.rule, unfixed.reason), []).append(shown(unfixed.path))
     for (rule, reason), its_paths in paths.items():
         note(f"Not fixed: {rule} in {listing(list(dict.fromkeys(its_paths)), most=3)}: {reason}")
-    report_stale_guides(plan.draft)
     declined = {(one.rule, shown(one.path)) for one in plan.declined}
     return workspace if diff else plan.draft.workspace, declined

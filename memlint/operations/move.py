@@ -8,7 +8,7 @@ from memlint.model.errors import MemlintError
 from memlint.model.finding import Fault
 from memlint.operations.draft import Draft
 from memlint.operations.named import find_document
-from memlint.operations.rename.plan import Relocation, relocate
+from memlint.operations.rename.plan import Relocated, Relocation, relocate
 from memlint.parse.links import is_markdown
 from memlint.parse.secrets import find_secrets
 from memlint.system.paths import absolute, join, shown, within
@@ -21,7 +21,7 @@ def destination_of(old: str, new: str) -> str:
     return absolute(join(new, os.path.basename(old)) if is_folder else new)
 
 
-def plan_move(workspace: Workspace, old: str, new: str, name: str | None = None) -> Draft:
+def plan_move(workspace: Workspace, old: str, new: str, name: str | None = None) -> Relocated:
     """`old` and `new` are absolute. They may be the same, to change the name alone."""
     found = find_document(workspace, old)
     if found is None:
@@ -43,10 +43,10 @@ def plan_move(workspace: Workspace, old: str, new: str, name: str | None = None)
         raise MemlintError("--name must be one line of text, with no space around it and no secret in it")
 
     relocation = Relocation(view, document, None if new in (old, path) else new, name)
-    draft, refused = relocate(Draft(workspace), {path: relocation})
-    if refused:
-        raise MemlintError(f"cannot move {shown(old)}: {refused[path]}")
-    return draft
+    done = relocate(Draft(workspace), {path: relocation}, despite_mentions=True)
+    if done.refused:
+        raise MemlintError(f"cannot move {shown(old)}: {done.refused[path]}")
+    return done
 
 
 def naming_faults(workspace: Workspace, path: str) -> list[Fault]:

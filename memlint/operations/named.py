@@ -6,6 +6,8 @@ from memlint.analysis.view import StoreView
 from memlint.model.document import Document
 from memlint.model.errors import MemlintError
 from memlint.parse.names import nfc
+from memlint.parse.quoting import listing, quoted
+from memlint.queries.find import find, no_match
 from memlint.system.paths import real, relative, shown, within
 from memlint.workspace.workspace import Workspace
 
@@ -17,6 +19,18 @@ def find_document(workspace: Workspace, path: str) -> tuple[StoreView, Document]
             if document := view.resolver.lookups.by_path.get(inside):
                 return view, document
     return None
+
+
+def one_memory(workspace: Workspace, ref: str, view: StoreView | None = None) -> tuple[StoreView, Document]:
+    """Find the one memory that `ref` means: in the part that was asked about, or in all of `view`."""
+    found = find(workspace, ref, [(view, memory) for memory in view.memories] if view else None)
+    if not found:
+        where = f"no memory of {shown(view.store.path)}" if view else "no memory"
+        raise MemlintError(no_match(workspace, ref).replace("no memory", where, 1))
+    if len(found) > 1:
+        paths = listing([shown(its_view.store.path_of(memory)) for its_view, memory in found], "or", most=5)
+        raise MemlintError(f"{quoted(ref)} could mean {paths}: give the file's path")
+    return found[0]
 
 
 def named_memories(workspace: Workspace) -> list[tuple[StoreView, Document]]:

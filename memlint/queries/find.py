@@ -14,8 +14,9 @@ from memlint.workspace.workspace import Workspace
 Match = tuple[StoreView, Document]
 
 
-def find(workspace: Workspace, ref: str) -> list[Match]:
-    memories = list(workspace.memories())
+def find(workspace: Workspace, ref: str, among: list[Match] | None = None) -> list[Match]:
+    """Search the memories that were asked about, or else those `among`."""
+    memories = list(workspace.memories()) if among is None else among
     if os.path.isfile(ref):
         path = absolute(ref)
         if at_path := [(view, memory) for view, memory in memories if view.store.path_of(memory) == path]:

@@ -38,11 +38,11 @@ def write_output(name: str, data: bytes) -> None:
             raise MemlintError(f"{name} {error}; nothing was written") from None
         if before is not None and not _is_earlier_output(path, before, data):
             raise MemlintError(
-                f"{name} exists, and is no {_kind(data) or 'file'} that memlint wrote:"
+                f"{name} exists, and is no {kind_of_output(data) or 'file'} that memlint wrote:"
                 " name another file, or delete it first"
             )
         write([FileChange(path, before, data)], [parent(path)])
-        if _kind(data) is None:
+        if kind_of_output(data) is None:
             _remember(path, data)
 
 
@@ -68,15 +68,16 @@ def _is_earlier_output(path: str, before: bytes, after: bytes) -> bool:
     if not before.strip():
         # An empty memory, index or instruction file is still one.
         return not path.lower().endswith(".md")
-    if kind := _kind(after):
-        return _kind(before) == kind
+    if kind := kind_of_output(after):
+        return kind_of_output(before) == kind
     # It may have been compiled on another machine. Git keeps it in case it was not.
     root = git_root(parent(path))
     opens_alike = _first_words(before) == _first_words(after)
     return bool(opens_alike and root and Repository(root).has_committed(relative(path, root), before))
 
 
-def _kind(data: bytes) -> str | None:
+def kind_of_output(data: bytes) -> str | None:
+    """Name the output of memlint's that begins as this does."""
     data = data.removeprefix(b"\xef\xbb\xbf")
     return next((kind for kind, opening in _OPENINGS.items() if re.match(opening, data)), None)
 

@@ -56,7 +56,7 @@ def write(changes: Sequence[FileChange], folders: Sequence[str], *, together: bo
         if not together:
             _clean_up(list(steps), journals)
         raise
-    _clean_up([step for step in steps if step not in progress.rewritten], journals)
+    _clean_up([step for step in steps if step.rewrites and step not in progress.rewritten], journals)
     for folder in {parent(step.path) for step in steps}:
         sweep(folder)
     if not progress.conflicts:

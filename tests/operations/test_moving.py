@@ -129,10 +129,3 @@ def test_what_would_lose_something_is_refused(repo, arguments, reason):
     done = repo.run("mv", *arguments)
     assert done.returncode == 2 and reason in done.stderr
     assert snapshot(repo.root / "memory") == before
-
-
-def test_a_guide_outside_the_store_that_gives_the_old_path_is_pointed_out(repo):
-    guides = {"CLAUDE.md": "@memory/reference_a.md\n", "README.md": "See old/memory/reference_a.md.\n"}
-    done = repo.write(memory("a"), guides).run("mv", "memory/reference_a.md", "memory/reference_b.md")
-    assert "note: CLAUDE.md refers to memory/reference_a.md" in done.stderr
-    assert "README.md" not in done.stderr and repo.read("CLAUDE.md") == guides["CLAUDE.md"]

@@ -25,6 +25,7 @@ JOBS = {
     "fix": (MEMORIES, "check", "--fix"),
     "unsafe fix": (MEMORIES, "check", "--fix", "--unsafe-fixes"),
     "mv": (MEMORIES, "mv", A, "memory/old/reference_z.md", "--name", "z"),
+    "retire": (MEMORIES, "retire", A, "--into", "b"),
     "new": (MEMORIES, "new", "user", "me", "--description", "Who I am"),
     "verify": (MEMORIES, "verify", A, B),
     "init": (MEMORIES, "init"),

@@ -115,9 +115,9 @@ def _relocate(plan: FixPlan, findings: list[Finding]) -> dict[str, str]:
         one.file: _relocation(draft.workspace.find(one.file) or plan.draft.workspace.find(one.file), one)
         for one in findings
     }
-    draft, refused = relocate(draft, wanted)
-    plan.draft = draft.rebased(plan.start) if is_partial else draft
-    return refused
+    done = relocate(draft, wanted)
+    plan.draft = done.draft.rebased(plan.start) if is_partial else done.draft
+    return done.refused
 
 
 def _relocation(found: tuple[StoreView, Document] | None, finding: Finding) -> Relocation:

@@ -9,7 +9,8 @@ from memlint.analysis.links import Resolution
 from memlint.analysis.view import StoreView
 from memlint.model.document import Document, Link
 from memlint.model.syntax import Text
-from memlint.operations.rename.link_targets import new_target
+from memlint.operations.rename.link_targets import new_target, schema_link, schema_value
+from memlint.operations.rename.references import Reference
 from memlint.parse.names import nfc
 from memlint.parse.secrets import MASK
 from memlint.system.paths import parent, relative
@@ -19,9 +20,10 @@ from memlint.workspace.workspace import Workspace
 class BrokenReferences(Struct, gc=False):
     """What one file needs. A reference comes with what to write instead, or None if nothing would do."""
 
-    view: StoreView
-    document: Document
     old_path: str
+    path: str
+    # None for a file outside the stores.
+    member: tuple[StoreView, Document] | None
     links: list[tuple[Link, str | None]] = []
     # In the frontmatter.
     values: list[tuple[Text, str | None]] = []
@@ -41,18 +43,31 @@ class Comparison:
         self._before = {view.store.path: view for view in before.all_views}
         self._after = {view.store.path: view for view in after.all_views}
 
-    def broken_references(self) -> Iterator[BrokenReferences]:
-        """For each file with a broken reference, each that has moved, and each index."""
+    def broken_references(self, further: Mapping[str, list[Reference]]) -> Iterator[BrokenReferences]:
+        """Yield each file with a broken reference, each that has moved, and each index.
+
+        `further` has the references that the stores do not know, by the path of their file.
+        """
+        further = dict(further)
         for store, old_view in self._before.items():
             view = self._after[store]
             for old in old_view.store.documents:
-                found = BrokenReferences(view, self._counterpart(store, old), f"{store}/{old.path}")
-                self._compare_links(old_view, old, found)
-                self._compare_dependencies(old_view, found)
-                if view.store.policy.schema_notes:
-                    self._compare_schema(old_view, old, found)
-                if found.links or found.values or old.index or found.document.path != old.path:
+                new = self._counterpart(store, old)
+                found = BrokenReferences(f"{store}/{old.path}", f"{store}/{new.path}", (view, new))
+                for link in chain(new.links, (one.link for one in further.pop(found.old_path, ()))):
+                    self._compare_link(old_view.resolve(old, link), Reference(view, new, link), found)
+                self._compare_dependencies(old_view, view, new, found)
+                if view.store.policy.schema_notes and (named := schema_link(new)):
+                    self._compare_schema(old_view.resolve(old, named), Reference(view, new, named), found)
+                if found.links or found.values or old.index or new.path != old.path:
                     yield found
+        for path, references in further.items():
+            found = BrokenReferences(path, path, None)
+            for one in references:
+                now = Reference(self._after[one.view.store.path], one.source, one.link)
+                self._compare_link(one.view.resolve(one.source, one.link), now, found)
+            if found.links:
+                yield found
 
     def mentions(self, store: str) -> Iterator[tuple[str, str]]:
         """What an index may have called a memory and no longer can, each with its new form."""
@@ -71,29 +86,18 @@ class Comparison:
         path = self._moved.get(f"{store}/{old.path}")
         return self._after[store].by_path[relative(path, store) if path else old.path]
 
-    def _compare_links(self, old_view: StoreView, old: Document, found: BrokenReferences) -> None:
-        for link in found.document.links:
-            was = old_view.resolve(old, link)
-            if was.path is None:
-                found.dangling.append(link)
-            elif found.view.resolve(found.document, link).path != self._moved.get(was.path, was.path):
-                found.links.append((link, self._new_target(link, was, found)))
+    def _compare_link(self, was: Resolution, now: Reference, found: BrokenReferences) -> None:
+        if was.path is None:
+            found.dangling.append(now.link)
+        elif now.resolution.path != self._moved.get(was.path, was.path):
+            found.links.append((now.link, self._new_target(was, now, found)))
 
-    def _compare_schema(self, old_view: StoreView, old: Document, found: BrokenReferences) -> None:
-        """A note's `schema` may name a schema note as a wikilink would."""
-        node = (found.document.fields or {}).get("schema")
-        if node and isinstance(node.value, str):
-            written = node.value.strip()
-            link = Link(written.removeprefix("[[").removesuffix("]]"), node.start, node.end, True)
-            was = old_view.resolve(old, link)
-            wanted = self._moved.get(was.path or "")
-            if wanted and found.view.resolve(found.document, link).path != wanted:
-                target = self._new_target(link, was, found)
-                found.values.append(
-                    (Text(written, *link.span), target and written.replace(link.target, target))
-                )
+    def _compare_schema(self, was: Resolution, now: Reference, found: BrokenReferences) -> None:
+        wanted = self._moved.get(was.path or "")
+        if wanted and now.resolution.path != wanted:
+            found.values.append(schema_value(now.source, self._new_target(was, now, found)))
 
-    def _new_target(self, link: Link, was: Resolution, found: BrokenReferences) -> str | None:
+    def _new_target(self, was: Resolution, reference: Reference, found: BrokenReferences) -> str | None:
         assert was.path
         wanted = Resolution(self._moved.get(was.path, was.path))
         if was.store and was.document:
@@ -103,15 +107,19 @@ class Comparison:
         if was.path in self._moved:
             found.causes.add(was.path)
         else:  # the link's own file has moved, or another has taken the target's place
-            now = found.view.resolve(found.document, link)
+            now = reference.resolution
             rivals = [now.store.path_of(one) for one in now.candidates] if now.store else []
             takers = {self._came_from[path] for path in [now.path, *rivals] if path in self._came_from}
             found.causes |= takers or {found.old_path}
-        return new_target(found.view, found.document, link, parent(found.old_path), was, wanted)
+        return new_target(
+            reference.view, reference.source, reference.link, parent(found.old_path), was, wanted
+        )
 
-    def _compare_dependencies(self, old_view: StoreView, found: BrokenReferences) -> None:
-        find = found.view.resolver.dependency
-        for written in chain(found.document.depends_on, found.document.supersedes):
+    def _compare_dependencies(
+        self, old_view: StoreView, view: StoreView, source: Document, found: BrokenReferences
+    ) -> None:
+        find = view.resolver.dependency
+        for written in chain(source.depends_on, source.supersedes):
             if (was := old_view.resolver.dependency(written.text)) is None:
                 continue
             target = self._counterpart(old_view.store.path, was)

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from memlint.analysis.links import Resolution
 from memlint.analysis.view import StoreView
 from memlint.model.document import Document, Link
+from memlint.model.syntax import Text
 from memlint.parse.edits import Edit
 from memlint.parse.links import is_markdown, target_span, wiki_target
 from memlint.parse.names import nfc
@@ -15,19 +16,51 @@ from memlint.parse.quoting import link_destination
 from memlint.parse.secrets import MASK
 from memlint.system.paths import join, parent, relative
 
-_URL = "memory://"
+URL_SCHEME = "memory://"
+# The kinds of the links that are only a target, with no brackets around it.
+IMPORT, URL = "@", URL_SCHEME
+_PATH_LABEL = re.compile(r"\[(`?)([^\[\]`]+)\1\]\(").match
 
 
 def link_edits(text: str, link: Link, target: str) -> Iterator[Edit]:
-    """Point the link at `target`. A label that only repeats the old target follows it."""
-    start, end = target_span(text, link)
-    yield Edit(start, end, target if link.wiki else link_destination(target))
-    if (
-        not link.wiki
-        and text.startswith(f"[{link.target}](", link.start)
-        and not re.search(r"[\[\]<`\\]", target)
-    ):
-        yield Edit(link.start + 1, link.start + 1 + len(link.target), target)
+    """Point the link at `target`. A label that only repeats the file's name or path follows it."""
+    if link.kind in (IMPORT, URL):
+        yield Edit(*link.span, target.replace(" ", "\\ "))
+        return
+    yield Edit(*target_span(text, link), target if link.wiki else link_destination(target))
+    label = None if link.wiki else _PATH_LABEL(text, link.start)
+    if label and (new := _new_label(label[2], link.target, target)) and not re.search(r"[\[\]<`\\]", new):
+        yield Edit(*label.span(2), new)
+
+
+def _new_label(label: str, old: str, new: str) -> str | None:
+    if label == old:
+        return new
+    (old_folder, old_name), (folder, name) = posixpath.split(old), posixpath.split(new)
+    label_folder, label_name = posixpath.split(label)
+    if label_name != old_name:
+        # A bare stem such as `deploys` is as likely a title.
+        return name[:-3] if label == old_name[:-3] and "_" in label else None
+    if not label_folder:
+        return name
+    # Both folders are reached from the same place, however far up that is.
+    step = posixpath.relpath(f"/{'x/' * 32}{folder}", f"/{'x/' * 32}{old_folder}")
+    return posixpath.join(label_folder if step == "." else posixpath.normpath(join(label_folder, step)), name)
+
+
+def schema_link(note: Document) -> Link | None:
+    """Read a note's `schema`, which may name a schema note as a wikilink would."""
+    node = (note.fields or {}).get("schema")
+    if node is None or not isinstance(node.value, str):
+        return None
+    return Link(node.value.strip().removeprefix("[[").removesuffix("]]"), node.start, node.end, True)
+
+
+def schema_value(note: Document, target: str | None) -> tuple[Text, str | None]:
+    """Give a note's `schema` as it is written, and as it would be with another target."""
+    link, written = schema_link(note), str((note.fields or {})["schema"].value).strip()
+    assert link
+    return Text(written, *link.span), target and written.replace(link.target, target)
 
 
 def path_to(path: str, folder: str, link: Link) -> str:
@@ -52,18 +85,22 @@ def new_target(
 ) -> str | None:
     """A target for the link that leads from `source` to `now`, as it led from `old_folder` to `was`."""
     assert now.path
-    folder = parent(view.store.path_of(source))
+    folder = parent(posixpath.normpath(view.store.path_of(source)))
     if link.wiki:
         dotted = "./" + relative(now.path, folder)
         by_path = dotted.removeprefix("./") if dotted.startswith("./../") else dotted
         by_path = by_path if is_markdown(link.target) else by_path[:-3]
         by_name = [] if link.target.startswith(("./", "../")) else _names(link, was, now)
         candidates = [name for name in [*by_name, by_path] if _fits_wikilink(name)]
+        if link.kind == URL:
+            candidates = [name for name in candidates if name.startswith(URL_SCHEME) and " " not in name]
     else:
         near = posixpath.normpath(join(old_folder, link.target))
-        from_root = "/" * link.target.startswith("/") + relative(now.path, view.store.root)
-        was_from_root = nfc(near) != nfc(was.path or "")
-        candidates = [from_root] * was_from_root + [path_to(now.path, folder, link)]
+        candidates = [path_to(now.path, folder, link)]
+        if nfc(near) != nfc(was.path or ""):
+            candidates.insert(
+                0, ("/" if link.target.startswith("/") else "") + relative(now.path, view.store.root)
+            )
     return next(
         (one for one in candidates if view.resolve(source, Link(one, 0, 0, link.wiki)).path == now.path), None
     )
@@ -73,11 +110,12 @@ def _names(link: Link, was: Resolution, now: Resolution) -> list[str]:
     """What a wikilink may call the file, the kind of name that it used first."""
     if not (was.document and now.document):
         return []
-    written = link.target.removeprefix(_URL)
+    written = link.target.removeprefix(URL_SCHEME)
     suffix = ".md" if is_markdown(written) else ""
     old, new = _spellings(was.document, suffix), _spellings(now.document, suffix)
     kinds = sorted(new, key=lambda kind: old.get(kind, "").casefold() != written.casefold())
-    return [_URL * link.target.startswith(_URL) + new[kind] for kind in kinds]
+    scheme = link.target.removesuffix(written)
+    return [scheme + new[kind] for kind in kinds]
 
 
 def _spellings(document: Document, suffix: str) -> dict[str, str]:

@@ -1,6 +1,8 @@
 """Giving memories other paths and names, all at once, with their references."""
 
 from collections.abc import Iterator, Mapping
+from itertools import groupby
+from operator import attrgetter
 
 from msgspec import Struct
 
@@ -8,10 +10,14 @@ from memlint.analysis.view import StoreView
 from memlint.model.document import Document
 from memlint.operations.draft import Draft
 from memlint.operations.fields import put_fields
+from memlint.operations.indexing import mention_edits
+from memlint.operations.named import find_document
+from memlint.operations.rename.mentions import Departure
+from memlint.operations.rename.references import Mention, find_references
 from memlint.operations.rename.rewrite import follow_references
 from memlint.parse.edits import EditError
 from memlint.parse.names import nfc
-from memlint.parse.quoting import quoted
+from memlint.parse.quoting import listing, quoted
 from memlint.system.paths import join, real, relative, shown
 from memlint.workspace.workspace import Workspace
 
@@ -24,11 +30,21 @@ class Relocation(Struct):
     name: str | None = None
 
 
-def relocate(draft: Draft, wanted: Mapping[str, Relocation]) -> tuple[Draft, dict[str, str]]:
-    """A draft with as many of the relocations as can be made whole, and by path why the others cannot."""
+class Relocated(Struct):
+    draft: Draft
+    # By path: why a relocation is not made.
+    refused: dict[str, str]
+    # Those that no longer hold, and that cannot be rewritten.
+    mentions: list[Mention]
+
+
+def relocate(draft: Draft, wanted: Mapping[str, Relocation], *, despite_mentions: bool = False) -> Relocated:
+    """Make each relocation that can be made whole. A mention stops one, unless `despite_mentions`."""
     before = draft.workspace
-    symlinked = set(_symlinked(before))
-    refused: dict[str, str] = {}
+    symlinked = set(symlink_ends(before))
+    references = find_references(before, [_departure(path, one) for path, one in wanted.items()])
+    mentions = list(_outside_indexes(before, wanted, references.mentions))
+    refused = {} if despite_mentions else _mentioned(mentions)
     while True:
         trial = draft.copy()
         names: dict[tuple[str, str], str] = {}
@@ -42,12 +58,56 @@ def relocate(draft: Draft, wanted: Mapping[str, Relocation]) -> tuple[Draft, dic
             except EditError as error:
                 refused[path] = str(error)
         if not moved:
-            return draft, refused
-        failed = dict(_strays(trial.workspace, wanted, moved)) or follow_references(before, trial, moved)
+            return Relocated(draft, refused, [])
+        failed = dict(_strays(trial.workspace, wanted, moved)) or follow_references(
+            before, trial, moved, references.links
+        )
         if not failed:
             trial.together = True
-            return trial, refused
+            return Relocated(trial, refused, [one for one in mentions if one.of in moved])
         refused |= failed
+
+
+def _departure(path: str, relocation: Relocation) -> Departure:
+    document, destination = relocation.document, relocation.destination or path
+    stem = destination.rpartition("/")[2][:-3]
+    kept = {stem, relocation.name or (document.name.text if document.name else stem)}
+    return Departure(
+        path, destination, frozenset({document.stem, document.label} - kept), relocation.view.store.root
+    )
+
+
+def _outside_indexes(
+    workspace: Workspace, wanted: Mapping[str, Relocation], mentions: list[Mention]
+) -> Iterator[Mention]:
+    """Leave out the mentions by which an index lists a memory, since those are rewritten."""
+    for path, of_file in groupby(mentions, key=attrgetter("path")):
+        member = find_document(workspace, path)
+        if member is None or member[1].index is None:
+            yield from of_file
+            continue
+        documents = {path: one.document for path, one in wanted.items() if one.view is member[0]}
+        names = {
+            name: name
+            for one in documents.values()
+            for name in (one.stem, one.file_name, one.path, one.label)
+        }
+        listed = {
+            at
+            for edit in mention_edits(workspace.text(path), member[1], names)
+            for at in range(edit.start, edit.end)
+        }
+        yield from (one for one in of_file if one.of not in documents or one.offset not in listed)
+
+
+def _mentioned(mentions: list[Mention]) -> dict[str, str]:
+    places: dict[str, dict[str, None]] = {}
+    for mention in mentions:
+        places.setdefault(mention.of, {})[str(mention)] = None
+    return {
+        path: f"it is mentioned at {listing(list(its_places), most=3)}, which memlint cannot rewrite"
+        for path, its_places in places.items()
+    }
 
 
 def _check(
@@ -92,7 +152,7 @@ def _strays(
             yield path, f"as {shown(destination)} it would be another kind of file"
 
 
-def _symlinked(workspace: Workspace) -> Iterator[str]:
+def symlink_ends(workspace: Workspace) -> Iterator[str]:
     """Both ends of each symlink in the stores."""
     for record in workspace.records:
         for folder in record.files.folders:

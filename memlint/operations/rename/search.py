@@ -1,0 +1,118 @@
+"""Finding the files of a project that hold any of some words."""
+
+import os
+from codecs import BOM_UTF16_LE
+from collections.abc import Collection, Iterator
+
+from memlint.discovery.project import Project
+from memlint.parse.links import is_markdown
+from memlint.parse.source import with_line_feeds
+from memlint.system.git import is_repository
+from memlint.system.outputs import kind_of_output
+from memlint.system.paths import join, real, relative, within
+from memlint.system.reading import MIB, UnreadableError
+from memlint.system.repository import STAGED
+from memlint.workspace.workspace import Workspace
+
+RETIRED_FOLDER = ".retired"
+WORD_BYTES = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-"
+# A word is known by this many of its first characters, so that a name that was cut short is found too.
+KEY_LENGTH = 12
+# With more keys than this, splitting a file into words is quicker than looking for each.
+_FEW = 24
+_MAX_SIZE = 64 * MIB
+_BLANK_OTHERS = bytes(byte if byte in WORD_BYTES else 32 for byte in range(256))
+
+
+def search(
+    workspace: Workspace, keys: Collection[str], links: Collection[str]
+) -> Iterator[tuple[str, str, list[str]]]:
+    """Yield the path and text of each file that has some of the keys, and those keys.
+
+    A key is the start of a word, or any other text. `links` count only in Markdown outside the loaded stores.
+    """
+    everywhere = {os.fsencode(key) for key in keys}
+    words = {key for key in everywhere if not key.strip(WORD_BYTES)} if len(keys) > _FEW else set()
+    others = everywhere - words
+    outside = others | {link.encode() for link in links}
+    loaded = {view.store.path_of(one) for view in workspace.all_views for one in view.store.documents}
+    listed = {path for project in workspace.projects for path in _files(project, workspace, keys)}
+    for path, data in _contents(workspace, sorted(loaded | listed)):
+        plain = data.replace(b"\\_", b"_")
+        found = [
+            key for key in (others if path in loaded or not is_markdown(path) else outside) if key in plain
+        ]
+        if words:
+            found += words & {
+                word.lstrip(b"_-")[:KEY_LENGTH] for word in set(plain.translate(_BLANK_OTHERS).split())
+            }
+        if found and (path in loaded or _counts(path, data)):
+            yield path, _decoded(data), list(map(os.fsdecode, found))
+
+
+def searchable_text(workspace: Workspace, path: str) -> str:
+    return next((_decoded(data) for _, data in _contents(workspace, [path])), "")
+
+
+def _decoded(data: bytes) -> str:
+    return with_line_feeds(data.decode("utf-8-sig", "surrogateescape"))
+
+
+def _contents(workspace: Workspace, paths: list[str]) -> Iterator[tuple[str, bytes]]:
+    absent = []
+    for path in paths:
+        try:
+            yield path, _as_text(path, workspace.tree.read(path, _MAX_SIZE))
+        except UnreadableError:
+            absent += [] if path in workspace.tree.overlay or os.path.lexists(path) else [path]
+    # A sparse checkout leaves files in git alone.
+    for repository in filter(None, (project.repository for project in workspace.projects)) if absent else ():
+        names = {relative(path, repository.root): path for path in absent}
+        stored = repository.stored(
+            [name for name in names if name in repository.paths and name in repository.entries]
+        )
+        yield from ((names[name], _as_text(name, data)) for name, data in stored.items())
+
+
+def _as_text(path: str, data: bytes) -> bytes:
+    """What UTF-16 has of ASCII can still be searched. Other binary files cannot."""
+    if b"\0" not in data:
+        return data
+    return data.replace(b"\0", b"") if is_markdown(path) or data.startswith(BOM_UTF16_LE) else b""
+
+
+def _counts(path: str, data: bytes) -> bool:
+    """A symlink's target is searched under its own name, and a report or a graph is simply made again."""
+    is_made_again = kind_of_output(data) in ("report", "graph")
+    return not (is_made_again or os.path.islink(path) or f"/{RETIRED_FOLDER}/" in path)
+
+
+def _files(project: Project, workspace: Workspace, keys: Collection[str]) -> Iterator[str]:
+    """List a project's Markdown, and in git the other files that may have a key."""
+    if project.repository is None:
+        is_too_wide = within(real(os.path.expanduser("~")), project.root)
+        for top in [view.store.path for view in workspace.all_views] if is_too_wide else [project.root]:
+            yield from _markdown_below(top)
+        return
+    repository = project.repository.work_tree
+    names = repository.paths
+    if len(keys) <= _FEW:
+        # Only the staged version has files that are tracked but ignored, or outside a sparse checkout.
+        hits = b"".join(
+            version.grep(
+                "-lzF", "-f", "-", stdin=os.fsencode("\n".join(keys)), pathspecs=[":(exclude,icase)*.md"]
+            )
+            for version in (repository, repository.at(STAGED))
+        )
+        names = frozenset([*filter(is_markdown, names), *os.fsdecode(hits).split("\0")[:-1]])
+    # CLAUDE.local.md is ignored, and may well import a memory.
+    for name in [*names, *filter(is_markdown, repository.ignored)]:
+        yield join(project.root, name)
+
+
+def _markdown_below(top: str) -> Iterator[str]:
+    for folder, folders, files in os.walk(top):
+        folders[:] = [
+            name for name in folders if name != "node_modules" and not is_repository(join(folder, name))
+        ]
+        yield from (join(folder.replace(os.sep, "/"), name) for name in files if is_markdown(name))

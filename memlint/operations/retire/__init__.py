@@ -1,0 +1,1 @@
+"""Removing a memory, with everything that refers to it."""
