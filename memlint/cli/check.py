@@ -13,6 +13,7 @@ from memlint.findings.run_rules import check_selection, run_rules
 from memlint.findings.selection import Selection
 from memlint.model.errors import MemlintError
 from memlint.model.finding import SEVERITIES, Severity
+from memlint.output import text
 from memlint.output.findings import FORMATS, render
 from memlint.parse.quoting import counted
 from memlint.workspace.workspace import Workspace
@@ -32,9 +33,10 @@ from memlint.workspace.workspace import Workspace
     show_default=True,
     help="Exit 1 from this severity up.",
 )
-@click.option("-v", "--verbose", is_flag=True, help="List infos, and every warning.")
-@click.option("--tracked", is_flag=True, help="See only the files in git's index.")
-@click.option("--since", metavar="REF", help="Report only what this commit did not have.")
+@click.option("-v", "--verbose", is_flag=True, help="List every finding, infos too.")
+@click.option("--statistics", is_flag=True, help="Print only the counts by rule.")
+@click.option("--tracked", is_flag=True, help="Check what is staged in git, and nothing else.")
+@click.option("--since", metavar="REF", help="Report only what is new since HEAD forked from REF.")
 @click.option(
     "--baseline", type=click.Path(), metavar="FILE", help="Report only what this baseline does not have."
 )
@@ -52,6 +54,7 @@ def command(
     ignore: tuple[str, ...],
     fail_on: Severity,
     verbose: bool,
+    statistics: bool,
     tracked: bool,
     since: str | None,
     baseline: str | None,
@@ -61,7 +64,7 @@ def command(
     diff: bool,
     options: StoreOptions,
 ) -> int:
-    """Lint memory stores and XMD schemas.
+    """Lint memory, instruction files and XMD schemas.
 
     With no PATH, stores are found from the working folder. Given a file or folder inside a store, the whole
     store is read and that part is reported on.
@@ -78,6 +81,8 @@ def command(
         raise click.UsageError(
             "--write-baseline records every finding, so it takes no --since, --baseline or --diff"
         )
+    if statistics and format != "text":
+        raise click.UsageError("--statistics is a table of text, so it takes no --format")
     selection = Selection.of(select, ignore)
     declined: set[tuple[str, str]] = set()
     if fix or diff:
@@ -99,9 +104,11 @@ def command(
             replace(one, fix=None) if (one.rule, one.path) in declined else one for one in result.findings
         ]
         result = replace(result, findings=findings)
-    if not diff:
+    if statistics:
+        emit(text.statistics(result, colour=in_colour()))
+    elif not diff:
         # What fails the run is always listed.
-        emit(render(result, format, verbose=verbose or fail_on == "info", colour=in_colour()))
+        emit(render(result, format, verbose=verbose, colour=in_colour(), infos=fail_on == "info"))
     for line in result.notes:
         note(f"note: {line}")
     return result.fails(fail_on)

@@ -41,7 +41,11 @@ def _fits(signs: Signs) -> bool:
 
 
 def _attachment(file: MemoryFile) -> Role | None:
-    is_memory = "/" not in file.path or file.fields.keys() & {"name", "description", "type"}
+    kind = file.text_of("type")
+    has_keys = file.fields.keys() & {"name", "description"} or (
+        kind and kind.text.lower() in file.schema.types
+    )
+    is_memory = "/" not in file.path or has_keys
     return None if is_memory else "attachment"
 
 

@@ -40,6 +40,8 @@ class FileSettings(Struct, frozen=True):
 class Scattered(Struct, frozen=True):
     """Says which files are a dialect's own, wherever in a project they lie. They form one store."""
 
+    # What to call one of them.
+    noun: str
     # Given a folder's path, which ends as in `/docs/`, and its files' names: those that may be its own.
     candidates: Callable[[str, set[str]], Iterable[str]]
     # Given a candidate's name and a way to read it: whether it is.

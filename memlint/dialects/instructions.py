@@ -49,7 +49,7 @@ def _describe(file: MemoryFile) -> None:
 INSTRUCTIONS = Dialect(
     name="instructions",
     rules=_RULES,
-    scattered=Scattered(_candidates),
+    scattered=Scattered("instruction file", _candidates),
     role="instructions",
     describe=_describe,
     schema="instructions",

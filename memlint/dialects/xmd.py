@@ -61,6 +61,7 @@ XMD = Dialect(
     name="xmd",
     rules=_RULES,
     scattered=Scattered(
+        "schema",
         lambda _folder, names: [name for name in names if name.endswith((".yml", ".yaml", ".YML", ".YAML"))],
         _is_xmd,
         listed_by_file=True,

@@ -3,31 +3,74 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from memlint.dialects import DIALECTS
 from memlint.model.finding import SEVERITIES, Finding, Result, StoreSummary
-from memlint.output.terminal import Painter, visible, width
+from memlint.output.terminal import Painter, aligned, visible, width
 from memlint.parse.quoting import counted, listing
 
-# Of one rule, unless all are asked for.
-MOST_WARNINGS = 10
+# Unless all are asked for: the blocks of one rule, and the lines of all blocks together.
+_MOST_BLOCKS = 10
+_MOST_LINES = 150
+# With more findings than this, a table by rule ends the output.
+_LONG_RUN = 10
 _MOST_STORES = 4
 
 
-def render(result: Result, *, verbose: bool = False, colour: bool = False) -> str:
+def render(result: Result, *, verbose: bool = False, colour: bool = False, infos: bool = False) -> str:
     paint = Painter(colour)
-    blocks = []
-    warnings: Counter[str] = Counter()
-    for finding in result.findings:
-        warnings[finding.rule] += finding.severity == "warning"
-        repeats = finding.severity == "warning" and warnings[finding.rule] > MOST_WARNINGS
-        if verbose or not (repeats or finding.severity == "info"):
-            blocks.append("\n".join(_block(finding, paint)))
-    unlisted = {rule: count - MOST_WARNINGS for rule, count in warnings.items() if count > MOST_WARNINGS}
-    if unlisted and not verbose:
-        blocks.append(
-            "\n".join(f"… and {count:,} more `{rule}` warnings" for rule, count in unlisted.items())
-        )
-    hidden = not verbose and (bool(unlisted) or result.count("info") > 0)
-    return "\n\n".join([*blocks, summary(result, paint, hidden=hidden)]) + "\n"
+    if verbose:
+        groups = [[finding] for finding in result.findings]
+    else:
+        groups = _shortened(_by_cause([one for one in result.findings if infos or one.severity != "info"]))
+    blocks = ["\n".join(_block(group, paint)) for group in groups]
+    hidden = len(result.findings) - sum(map(len, groups))
+    if sum(infos or verbose or one.severity != "info" for one in result.findings) > _LONG_RUN:
+        blocks.append(statistics(result, colour=colour).rstrip("\n"))
+    is_whole = not hidden and all(len(group) == 1 for group in groups)
+    return "\n\n".join([*blocks, summary(result, paint, hidden=not is_whole)]) + "\n"
+
+
+def statistics(result: Result, *, colour: bool = False) -> str:
+    """Count the findings by rule, worst and commonest first."""
+    paint = Painter(colour)
+    counts = Counter((finding.severity, finding.rule) for finding in result.findings)
+    fixable = Counter((finding.severity, finding.rule) for finding in result.findings if finding.fix)
+    rows = []
+    for key in sorted(counts, key=lambda key: (SEVERITIES.index(key[0]), -counts[key], key[1])):
+        option = "--fix" if result.rules[key[1]].fix == "safe" else "--fix --unsafe-fixes"
+        share = "all" if fixable[key] == counts[key] else f"{fixable[key]:,}"
+        rows.append((f"{counts[key]:>7,}", *key, f"{option} fixes {share}" if fixable[key] else ""))
+    lines = (
+        f"{count}  {paint(severity, row[1])}  {paint(rule, 'bold')}  {paint(fix, 'dim')}".rstrip()
+        for row, (count, severity, rule, fix) in zip(rows, aligned(rows), strict=True)
+    )
+    return "".join(f"{line}\n" for line in lines)
+
+
+def _by_cause(findings: list[Finding]) -> list[list[Finding]]:
+    groups: dict[object, list[Finding]] = {}
+    for finding in findings:
+        key = (finding.rule, finding.severity, finding.cause) if finding.cause else id(finding)
+        groups.setdefault(key, []).append(finding)
+    return list(groups.values())
+
+
+def _shortened(groups: list[list[Finding]]) -> list[list[Finding]]:
+    """Take the first of each rule, as many as fit on a few screens."""
+    seen: Counter[tuple[str, str]] = Counter()
+    ranked: list[tuple[int, int, int, list[Finding]]] = []
+    for group in groups:
+        key = group[0].rule, group[0].severity
+        seen[key] += 1
+        if seen[key] <= _MOST_BLOCKS:
+            ranked.append((seen[key], SEVERITIES.index(group[0].severity), len(ranked), group))
+    lines, kept = len(seen), []
+    for _, _, position, group in sorted(ranked):
+        lines += len(list(_block(group, Painter(False)))) + 1
+        if lines > _MOST_LINES:
+            break
+        kept.append((position, group))
+    return [group for _, group in sorted(kept)]
 
 
 def summary(result: Result, paint: Painter, *, hidden: bool = False) -> str:
@@ -42,11 +85,11 @@ def summary(result: Result, paint: Painter, *, hidden: bool = False) -> str:
         lines.append("Tiers: " + ", ".join(f"{count:,} {tier}" for tier, count in tiers.items()) + ".")
     fixes = Counter(finding.fix for finding in result.findings)
     if fixes["safe"] and fixes["unsafe"]:
-        lines.append(f"--fix would mend {fixes['safe']:,}, and --unsafe-fixes {fixes['unsafe']:,} more.")
+        lines.append(f"--fix would fix {fixes['safe']:,}, and --unsafe-fixes {fixes['unsafe']:,} more.")
     elif fixes["safe"]:
-        lines.append(f"--fix would mend {fixes['safe']:,}.")
+        lines.append(f"--fix would fix {fixes['safe']:,}.")
     elif fixes["unsafe"]:
-        lines.append(f"--fix --unsafe-fixes would mend {fixes['unsafe']:,}.")
+        lines.append(f"--fix --unsafe-fixes would fix {fixes['unsafe']:,}.")
     return "\n".join(lines)
 
 
@@ -59,7 +102,9 @@ def headline(finding: Finding, paint: Painter) -> str:
     )
 
 
-def _block(finding: Finding, paint: Painter) -> Iterator[str]:
+def _block(group: list[Finding], paint: Painter) -> Iterator[str]:
+    """Show findings that have one cause: the first in full, and the others in a line."""
+    finding, *others = group
     yield headline(finding, paint)
     margin = " " * (len(str(finding.line)) + 2)
     if excerpt := visible(finding.excerpt):
@@ -76,8 +121,14 @@ def _block(finding: Finding, paint: Painter) -> Iterator[str]:
     for related in finding.related:
         place = f"{visible(related.path)}:{related.line}:{related.column}"
         yield f"{margin} {paint('=', 'dim')} {place}: {visible(related.message)}"
+    elsewhere = list(dict.fromkeys(one.path for one in others if one.path != finding.path))
+    if elsewhere:
+        yield f"{margin} {paint('=', 'dim')} likewise in {visible(listing(elsewhere, most=3))}"
     if finding.help:
         yield f"{margin} {paint('=', 'dim')} {paint('help:', 'bold')} {visible(finding.help)}"
+    for one in () if elsewhere else others[:_MOST_BLOCKS]:
+        help = f" ({one.help})" if one.help and one.help != finding.help else ""
+        yield f"{margin} {paint('=', 'dim')} also, on line {one.line}: {visible(one.message + help)}"
 
 
 def _checked(result: Result) -> str:
@@ -89,9 +140,18 @@ def _checked(result: Result) -> str:
 
 
 def _stores(stores: list[StoreSummary]) -> str:
-    files = counted(sum(store.files for store in stores), "file")
+    # A store without a folder of its own is known by its kind.
+    parts = [counted(one.files, kind.noun) for one in stores if (kind := DIALECTS[one.dialect].scattered)]
+    stores = [store for store in stores if not DIALECTS[store.dialect].scattered]
+    return " and ".join([_folders(stores), *parts] if stores else parts)
+
+
+def _folders(stores: list[StoreSummary]) -> str:
+    total = sum(store.files for store in stores)
+    files = counted(total, "file")
     if len(stores) == 1:
-        return f"{files} in {stores[0].path} ({stores[0].dialect})"
+        place = f"{stores[0].path} ({stores[0].dialect})"
+        return f"{files} in {place}" if total else f"{place}, which has no memories yet"
     dialects = Counter(store.dialect for store in stores)
     if len(stores) > _MOST_STORES or len(dialects) == 1:
         return f"{files} in {len(stores):,} stores ({', '.join(dialects)})"

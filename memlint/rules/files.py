@@ -224,6 +224,8 @@ def merge_conflict(file: MemoryFile) -> Faults:
         start = markers[conflict.start()].start()
         if re.fullmatch("<=+>", conflict[0]) or not file.markdown.in_code(start):
             help = "keep one side, and delete the markers"
+            if file.markdown.in_code(start):
+                help += "; for an example, put `<!-- memlint: ignore merge-conflict -->` above the block"
             yield Fault(rest_of_line(text, start), "a merge conflict is unresolved", help)
 
 

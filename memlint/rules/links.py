@@ -108,17 +108,17 @@ def _dangling_other_links(view: StoreView) -> Iterator[tuple[Document, Link]]:
 def broken_anchor(view: StoreView) -> StoreFaults:
     """A link points at a heading or block that its page does not have.
 
-    GitHub's slugs and Obsidian's headings both count, as do `^block` ids and HTML anchors.
+    GitHub's slugs and Obsidian's headings both count, as do `^block` ids and HTML anchors. A wikilink to
+    a page that has no headings at all is left alone, since it opens all there is.
     """
     for document in view.store.documents:
         for link in (*document.links, *document.other_links):
             if link.fragment and not re.fullmatch(r"L\d+(?:-L?\d+)?|top|\W+", link.fragment):
                 path = view.resolve(document, link).path if link.target else view.store.path_of(document)
                 anchors = view.files.anchors(path) if path and is_markdown(path) else None
-                if (
-                    anchors is not None
-                    and anchor_key(link.fragment.removeprefix("user-content-")) not in anchors
-                ):
+                if anchors is None or (link.wiki and not anchors):
+                    continue
+                if anchor_key(link.fragment.removeprefix("user-content-")) not in anchors:
                     page = quoted(link.target, 100) if link.target else "this page"
                     message = f"{page} has no heading {quoted(link.fragment)}"
                     help = "point at a heading that it has, or drop the part from `#` on"
