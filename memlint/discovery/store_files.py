@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Mapping
+from copy import copy
 from functools import cached_property
 
 from memlint.config.files import CARDS_CONFIG_NAME, read_cards_config
@@ -41,6 +42,12 @@ class StoreFiles:
     def seen_in(self, project: Project, moved: Mapping[str, str]) -> StoreFiles:
         """List the same store in another version of the project, in which some paths have `moved`."""
         return StoreFiles(project, moved.get(self.path, self.path))
+
+    def kept_in(self, project: Project) -> StoreFiles:
+        """Take this listing over into a version of the project that is known to have the same files."""
+        files = copy(self)
+        files.project = project
+        return files
 
     @cached_property
     def others(self) -> list[str]:

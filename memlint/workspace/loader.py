@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterable
+from collections.abc import Collection, Iterable
 from functools import partial
 
 from msgspec import Struct
@@ -65,7 +65,7 @@ def load_stores(stores: list[StoreFiles], tree: Tree, options: LoadOptions) -> l
 def reload_stores(
     stores: Iterable[tuple[StoreFiles, StoreRecord]],
     tree: Tree,
-    changed: Container[str],
+    changed: Collection[str],
     options: LoadOptions,
 ) -> list[StoreRecord]:
     """Read stores in another tree, each given with its earlier record. Only `changed` files are read."""
@@ -75,12 +75,11 @@ def reload_stores(
         # Another `.memory-config.json` may change how every file is read.
         if reader.file_settings == replace(earlier.settings, folder=reader.file_settings.folder):
             folder, others = earlier.store.path, set(files.others)
-            reader.documents = {
-                one.path: one
-                for one in (*earlier.store.documents, *earlier.store.others)
-                if one.path in (others if one.role == "other" else files.members)
-                and f"{folder}/{one.path}" not in changed
-            }
+            reader.documents = {one.path: one for one in earlier.store.documents if one.path in files.members}
+            reader.documents.update((one.path, one) for one in earlier.store.others if one.path in others)
+            for path in changed:
+                if path.startswith(f"{folder}/"):
+                    reader.documents.pop(path[len(folder) + 1 :], None)
         readers.append(reader)
     _complete(readers, tree, options)
     return [reader.finish() for reader in readers]

@@ -160,7 +160,8 @@ class Workspace(Struct, frozen=True, dict=True, eq=False):
         configs = {project.config_file.path for project in self.projects}
         if any(path in configs or path.endswith(f"/{CONFIG_NAME}") for path in overlay):
             return self.reopen(tree)
-        after = self.seen_through(tree, overlay.keys(), moved)
+        same_files = not moved and all(self._keeps_its_place(path, tree) for path in overlay)
+        after = self.seen_through(tree, overlay.keys(), moved, same_files=same_files)
         return after.compared_with(record.store.previous for record in self.records)
 
     def asking(self, targets: Iterable[str]) -> Workspace:
@@ -188,15 +189,20 @@ class Workspace(Struct, frozen=True, dict=True, eq=False):
         changed: Collection[str],
         moved: Mapping[str, str] | None = None,
         repositories: Mapping[str, Repository] | None = None,
+        *,
+        same_files: bool = False,
     ) -> Workspace:
         """Derive the same stores in another tree, in which only the files in `changed` have other bytes.
 
         `moved` has the path in that tree of each file or store that is elsewhere there, and `repositories`
-        the version that it shows, by root.
+        the version that it shows, by root. With `same_files`, the stores need not be listed again.
         """
         moved = moved or {}
         projects = {one: one.seen_through(tree, (repositories or {}).get(one.root)) for one in self.projects}
-        stores = [(one.files.seen_in(projects[one.files.project], moved), one) for one in self.records]
+        stores = []
+        for record in self.records:
+            files, project = record.files, projects[record.files.project]
+            stores.append((files.kept_in(project) if same_files else files.seen_in(project, moved), record))
         following = (new for old, new in moved.items() if self._is_asked(old) and not self._is_asked(new))
         return replace(
             self,
@@ -213,6 +219,15 @@ class Workspace(Struct, frozen=True, dict=True, eq=False):
         }
         now = self.tree.keep(digests, MAX_OTHER_SIZE)
         return {path: data for path, data in now.items() if data is None or digest(data) != digests[path]}
+
+    def _keeps_its_place(self, path: str, tree: Tree) -> bool:
+        """Whether the file is a member here, and its text in `tree` cannot change what any store holds."""
+        for record in self.records:
+            files = record.files
+            if within(path, files.path) and path[len(files.path) + 1 :] in files.members:
+                traits = files.project.seen_through(tree).traits(path)
+                return tree.exists(path) and traits == files.project.traits(path)
+        return False
 
     def _is_asked(self, path: str) -> bool:
         return not self._targets.isdisjoint(upward(path))
