@@ -6,13 +6,13 @@ from typing import Literal
 
 from msgspec import Struct
 
+from memlint.analysis.citations import UNKNOWN_DAY, CitedCode
 from memlint.analysis.tiers import CORE
 from memlint.model.document import Document
 from memlint.model.settings import NEVER
 from memlint.model.store import Store
 from memlint.model.syntax import WHOLE_FILE, Span
 from memlint.parse.names import fold
-from memlint.system.history import History
 
 Status = Literal["stale", "due", "fresh", "never", "unknown"]
 DUE_WITHIN = 7
@@ -45,10 +45,10 @@ class Freshness(Struct, frozen=True, gc=False):
 
 
 class Ages:
-    def __init__(self, store: Store, today: int, history: History | None) -> None:
+    def __init__(self, store: Store, today: int, code: CitedCode | None) -> None:
         self._store = store
         self._today = today
-        self._history = history
+        self._code = code
         defaults = {**store.policy.staleness_days, **store.config.staleness_days}
         self._defaults = {fold(kind): days for kind, days in defaults.items()}
         self._limits: dict[str | None, int | None] = {}
@@ -87,12 +87,13 @@ class Ages:
             return Freshness(limit)
         path = self._store.path_of(document)
         decays = self._store.policy.decays
-        if self._history and (not decays or self._store.cards.use_git_dates):
-            if day := self._history.last_commits.get(path):
-                return Freshness(limit, "git", max(self._today - day, 0))
-            # A checkout sets every file's time to now.
-            if not decays or self._history.is_shallow:
+        if self._code and (not decays or self._store.cards.use_git_dates):
+            day = self._code.day_rewritten(document)
+            # A checkout sets every file's time to now, so that is no age for a file that git has.
+            if day == UNKNOWN_DAY:
                 return Freshness(limit)
+            if day:
+                return Freshness(limit, "git", max(self._today - day, 0))
         try:
             day = date.fromtimestamp(os.stat(path).st_mtime).toordinal()
         except (OSError, ValueError, OverflowError):

@@ -1,7 +1,9 @@
 """A store with its links resolved and its memories aged: what store rules and queries see."""
 
+import re
 from functools import cached_property
 
+from memlint.analysis.citations import CitedCode
 from memlint.analysis.dependencies import Dependencies
 from memlint.analysis.freshness import Ages, Freshness
 from memlint.analysis.indexing import Indexing
@@ -11,10 +13,14 @@ from memlint.analysis.project_files import ProjectFiles
 from memlint.analysis.suggest import Suggester
 from memlint.model.document import Document, Link
 from memlint.model.store import Store
+from memlint.parse.links import without_line
 from memlint.parse.names import fold
 from memlint.system.pool import Progress
 from memlint.system.repository import Repository
 from memlint.system.tree import Tree
+
+# `handlers[name](event)` and `[text](url)` are no links to files, and neither is `example.com/docs`.
+_NAMES_A_FILE = r"(?![\w.-]+\.(?:com|org|net|io|dev|ai|app)(?:/|$))(?:[^<>*]*\w\.\w{1,10}|[^<>*]*\w/[\w.-]*)"
 
 
 class StoreView:
@@ -37,11 +43,11 @@ class StoreView:
         self.progress = progress
         self.uses_cache = uses_cache
         self.notes: dict[str, None] = {}
-        self.history = history = repository.history if repository else None
+        self.code = CitedCode(self, repository) if repository else None
         self.memories = store.memories
-        self.resolver = Resolver(store, tree, in_git=history is not None)
+        self.resolver = Resolver(store, tree, in_git=repository is not None)
         self.resolve = self.resolver.resolve
-        self.freshness = Ages(store, today, history).of
+        self.freshness = Ages(store, today, self.code).of
         self.dependencies = Dependencies(self.memories, self.resolver)
 
     def say(self, note: str) -> None:
@@ -119,6 +125,17 @@ class StoreView:
             for link in document.links
             if (found := resolve(document, link)).path is None and not found.outside
         ]
+
+    @cached_property
+    def broken_links(self) -> list[tuple[Document, Link]]:
+        """The Markdown links, outside indexes, that lead to no file."""
+        found = [(one, link) for one, link, _ in self.unresolved if not link.wiki and one.index is None]
+        for document in self.store.documents:
+            for link in document.other_links:
+                target = without_line(link.target)
+                if re.fullmatch(_NAMES_A_FILE, target) and self.resolver.file(document.path, target).dangles:
+                    found.append((document, link))
+        return found
 
     @cached_property
     def names(self) -> Suggester:

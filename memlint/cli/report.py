@@ -6,8 +6,7 @@ from memlint.cli.options import StoreOptions, paths_argument, store_options
 from memlint.cli.streams import emit, note
 from memlint.parse.quoting import counted
 from memlint.queries.health import memory_health
-from memlint.queries.stale import is_shallow
-from memlint.system.git import DEEPEN
+from memlint.queries.stale import history_gaps
 
 
 @click.command("report")
@@ -29,8 +28,8 @@ def command(paths: tuple[str, ...], output: str, options: StoreOptions) -> None:
     workspace = options.load_stores(paths)
     health = memory_health(workspace)
     emit(render(health), output)
-    if is_shallow(workspace):
-        note(f"note: this clone is shallow, so ages and drift may be missing: {DEEPEN}")
+    for gap in history_gaps(workspace):
+        note(f"note: {gap}")
     if output != "-":
         memories = counted(len(health.memories), "memory", "memories")
         if len(health.memories) < health.total:

@@ -10,8 +10,7 @@ from memlint.cli.streams import emit, in_colour, note
 from memlint.model.errors import MemlintError
 from memlint.output.stale import render
 from memlint.parse.quoting import counted, listing, quoted
-from memlint.queries.stale import Filters, StaleRow, doubtful_dates, is_shallow, stale_rows
-from memlint.system.git import DEEPEN
+from memlint.queries.stale import Filters, StaleRow, doubtful_dates, history_gaps, stale_rows
 from memlint.workspace.workspace import Workspace
 
 
@@ -25,7 +24,7 @@ from memlint.workspace.workspace import Workspace
     metavar="DAYS",
     help=f"Also list what goes stale this soon ({DUE_WITHIN}).",
 )
-@click.option("--all", "everything", is_flag=True, help="List fresh memories too.")
+@click.option("--all", "everything", is_flag=True, help="List every memory, with all its evidence.")
 @click.option("--owner", "owners", multiple=True, metavar="OWNER", help="Only this owner's.")
 @click.option("--domain", "domains", multiple=True, metavar="DOMAIN", help="Only those in this domain.")
 @click.option("--type", "types", multiple=True, metavar="TYPE", help="Only those of this type.")
@@ -44,7 +43,8 @@ def command(
 ) -> int:
     """List what needs verifying, worst first, by owner.
 
-    That is: memories that are stale, soon will be, have no usable date, or cite code that has changed since.
+    First come the memories whose cited code has moved, gone or changed, with the commit that did it. Then
+    those that are stale, soon will be, or have no usable date.
 
     \b
     Examples:
@@ -60,7 +60,7 @@ def command(
         ]
         raise MemlintError(f"no memory has {listing(wanted)}")
     rows = stale_rows(workspace, within=within, everything=everything, filters=filters)
-    emit(render(rows, workspace.today, format, colour=in_colour()))
+    emit(render(rows, workspace.today, format, colour=in_colour(), everything=everything))
 
     found_stale = any(row.status == "stale" for row in rows)
     for gap, hides_ages in _gaps(workspace, rows, filters):
@@ -81,9 +81,7 @@ def _gaps(workspace: Workspace, rows: list[StaleRow], filters: Filters) -> Itera
     ):
         if found := [f"`{field}` in {path}" for path, field, future in doubtful if future is is_future]:
             yield f"a date {fault}: {listing(found, most=3)}", not is_future
-    if is_shallow(workspace):
-        undated = sum(row.status == "unknown" and row.basis is None for row in rows)
-        lack = (
-            f"{counted(undated, 'memory', 'memories')} cannot be aged" if undated else "drift may be missed"
-        )
-        yield f"this clone is shallow, so {lack}: {DEEPEN}", undated > 0
+    undated = sum(row.status == "unknown" and row.basis is None for row in rows)
+    for gap in history_gaps(workspace):
+        lack = f"{counted(undated, 'memory', 'memories')} cannot be aged, since " if undated else ""
+        yield f"{lack}{gap}", undated > 0

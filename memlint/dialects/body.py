@@ -5,8 +5,12 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
+from memlint.model.document import Citations
+from memlint.parse.citations import find_citations
+from memlint.parse.dates import read_time
 from memlint.parse.names import CJK, nfc
 from memlint.parse.observations import read_observations
+from memlint.parse.records import is_record
 from memlint.parse.relations import type_relations
 from memlint.system.reading import digest
 
@@ -15,19 +19,32 @@ if TYPE_CHECKING:
 
 SUBSTANTIAL_WORDS = 30
 _ENOUGH_WORDS = re.compile(rf"(?:\s*+\S++){{{SUBSTANTIAL_WORDS}}}").match
-# A path, and then perhaps a line, an anchor or a symbol: `src/feed.py:12`, `src/feed.py::parse`.
-_CITATION = re.compile(r"`+ ?([\w.@+()\[\]/-]{1,300}+)(?:[:#]\S*?)? ?`+").fullmatch
+_OWN_DATES = ("created", "date", "modified", "updated", "last-verified", "last_verified")
+_OPENING = 300
 
 
 def describe_body(file: MemoryFile) -> None:
-    document, body, markdown = file.document, file.body, file.markdown
+    document, body = file.document, file.body
     squeezed = body.lower() if body.isascii() else "".join(nfc(body).casefold().split())
     document.body_digest = digest(squeezed.encode().translate(None, b" \t\r\n"))
     document.substantial = _ENOUGH_WORDS(body) is not None or _long_cjk(body)
-    cited = [found[1] for start, end in markdown.code_spans if (found := _CITATION(file.text, start, end))]
-    if markdown.other_links:
-        cited += [link.target.partition(":")[0] for link in markdown.other_links]
-    document.citations = cited if len(cited) < 2 else list(dict.fromkeys(cited))
+    document.citations = _citations(file)
+
+
+def _citations(file: MemoryFile) -> Citations | None:
+    found: dict[str, set[str]] = {"path": set(), "line": set(), "symbol": set()}
+    for citation in find_citations(file.body):
+        found[citation.kind].add(citation.text)
+    if not (found["path"] or found["symbol"]):
+        return None
+    status = file.text_of("status")
+    # Instructions lie among the code, whose folders may be called anything.
+    path = file.path if file.document.role == "memory" else ""
+    if is_record(path, status.text if status else "", f"{file.document.description}\n{file.body[:_OPENING]}"):
+        return None
+    dates = (file.text_of(key) for key in _OWN_DATES)
+    times = [time for text in dates if text and (time := read_time(text.text))]
+    return Citations(sorted(found["path"]), sorted(found["line"]), sorted(found["symbol"]), times)
 
 
 def _long_cjk(body: str) -> bool:

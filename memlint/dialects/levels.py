@@ -12,6 +12,9 @@ MARKDOWN: Levels = {
     "hidden-text": "error",
     "broken-link": "warning",
     "broken-anchor": "warning",
+    "dead-path": "warning",
+    "dead-symbol": "warning",
+    "moved-line": "info",
     "tool-residue": "warning",
     "unused-suppression": "warning",
 }

@@ -78,6 +78,17 @@ class Index(Struct, array_like=True, gc=False):
     code_spans: list[str]
 
 
+class Citations(Struct, array_like=True, gc=False):
+    """What a text may cite of the code, each once and without its place, which few ever need."""
+
+    paths: list[str]
+    # Such as `src/feed.py:12-20`.
+    lines: list[str]
+    symbols: list[str]
+    # When the file says that it was written or verified, in seconds since 1970.
+    times: list[int]
+
+
 class Document(Struct, array_like=True, gc=False):
     # Relative to the store, with `/`.
     path: str
@@ -111,8 +122,8 @@ class Document(Struct, array_like=True, gc=False):
     imports: list[Text] = []
     globs: list[Text] = []
     observations: list[Observation] = []
-    # What may be paths in the repository, from code spans.
-    citations: list[str] = []
+    # None where nothing is cited, or the whole file is a record of the past.
+    citations: Citations | None = None
     # Of the body, spacing and letter case aside.
     body_digest: bytes = b""
     # Whether the body is long enough that an equal one is no accident.

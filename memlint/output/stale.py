@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
+from collections.abc import Mapping, Sequence
 from datetime import date
 
 from memlint.output.json import to_json
@@ -12,6 +13,8 @@ from memlint.parse.quoting import counted, listing
 from memlint.queries.stale import NEAREST_DEPENDENTS, StaleRow
 
 _STYLES: dict[str, Style] = {"stale": "error", "drifted": "warning", "due": "warning", "unknown": "dim"}
+_OLDEST = 5
+_MOST_EVIDENCE = 4
 _BASES = {
     "last-verified": "verified",
     "last_accessed": "accessed",
@@ -31,44 +34,67 @@ _CSV_COLUMNS = (
 )
 
 
-def render(rows: list[StaleRow], today: date, format: str, *, colour: bool = False) -> str:
+def render(
+    rows: list[StaleRow],
+    today: date,
+    format: str,
+    *,
+    colour: bool = False,
+    everything: bool = False,
+    handles: Mapping[str, Sequence[str]] | None = None,
+) -> str:
+    """`everything` lists in text the memories that are otherwise only counted. `handles` is by owner."""
     if format == "json":
         return to_json({"today": today, "memories": rows})
     if format == "csv":
         return _csv(rows)
-    return _markdown(rows, today) if format == "markdown" else _text(rows, today, Painter(colour))
+    if format == "markdown":
+        return _markdown(rows, today, handles or {})
+    return _text(rows, today, Painter(colour), everything)
 
 
-def _text(rows: list[StaleRow], today: date, paint: Painter) -> str:
+def _text(rows: list[StaleRow], today: date, paint: Painter, everything: bool) -> str:
+    drifted = [row for row in rows if row.drift]
+    old = [row for row in rows if not everything and _is_only_old(row)]
+    old = old if len(old) > _OLDEST else []
+    counted_only = set(map(id, old))
+    sections = [(f"{owner} (cited code has changed)", group) for owner, group in _by_owner(drifted).items()]
+    sections += _by_owner([row for row in rows if not row.drift and id(row) not in counted_only]).items()
+    if old:
+        oldest = sorted(old, key=lambda row: -(row.age_days or 0))[:_OLDEST]
+        title = f"{len(old):,} with no date or limit of their own have not changed in a while. The oldest"
+        sections.append((f"{title} (--all lists them all):", oldest))
+
+    listed = [row for _, group in sections for row in group]
+    cells = iter(aligned([(_state(row), row.path, _age(row)) for row in listed], 80))
     lines = []
-    cells = dict(
-        zip(map(id, rows), aligned([(_state(row), row.path, _age(row)) for row in rows], 80), strict=True)
-    )
-    for owner, group in _by_owner(rows).items():
-        lines.append(paint(_without_command(visible(owner)), "bold"))
+    for title, group in sections:
+        lines.append(paint(_without_command(visible(title)), "bold"))
         for row in group:
-            state, path, age = cells[id(row)]
+            state, path, age = next(cells)
             lines.append(f"  {paint(state, _STYLES.get(_state(row), 'good'))}  {path}  {age}")
-            notes = [f"cites {_drift(row)}"] if row.drift else []
-            notes += [f"needed by {_dependents(row, 5)}"] if row.dependents else []
-            lines += [f"  {' ' * len(state)}  {paint(f'↳ {visible(note)}', 'dim')}" for note in notes]
+            margin = " " * (len(state) + 4)
+            lines += [f"{margin}↳ {visible(note)}" for note in _evidence(row, everything)]
+            if row.dependents:
+                lines.append(margin + paint(f"↳ needed by {visible(_dependents(row, 5))}", "dim"))
         lines.append("")
     return "\n".join([*lines, _totals(rows, today)]) + "\n"
 
 
-def _markdown(rows: list[StaleRow], today: date) -> str:
+def _markdown(rows: list[StaleRow], today: date, handles: Mapping[str, Sequence[str]]) -> str:
     lines = ["# Memories to verify", "", _totals(rows, today)]
     for owner, group in _by_owner(rows).items():
         lines += [
             "",
-            f"## {_escaped(owner)}",
+            " ".join([f"## {_escaped(owner)}", *handles.get(owner, ())]),
             "",
-            "| Status | Memory | File | Age | Needed by | Cites |",
+            "| Status | Memory | File | Age | Needed by | Cited code |",
             "|---" * 6 + "|",
         ]
         for row in group:
-            cells = (_state(row), row.name, row.path, _age(row), _dependents(row, 5), _drift(row))
-            lines.append(f"| {' | '.join(map(_escaped, cells))} |")
+            cells = map(_escaped, (_state(row), row.name, row.path, _age(row), _dependents(row, 5)))
+            evidence = "<br>".join(_escaped(note.replace("`", "")) for note in _evidence(row))
+            lines.append(f"| {' | '.join([*cells, evidence])} |")
     return "\n".join(lines) + "\n"
 
 
@@ -77,7 +103,11 @@ def _csv(rows: list[StaleRow]) -> str:
     writer = csv.writer(output, lineterminator="\n")
     writer.writerow([*_CSV_COLUMNS, "dependents", "drift"])
     for row in rows:
-        drift = "; ".join(f"{one.path} ({one.change})" for one in row.drift)
+        drift = "; ".join(
+            dict.fromkeys(
+                f"{one.path} ({one.change}{f' to {one.to}' if one.to else ''})" for one in row.drift
+            )
+        )
         writer.writerow(
             map(_cell, [*(getattr(row, key) for key in _CSV_COLUMNS), "; ".join(row.dependents), drift])
         )
@@ -87,10 +117,8 @@ def _csv(rows: list[StaleRow]) -> str:
 def _by_owner(rows: list[StaleRow]) -> dict[str, list[StaleRow]]:
     """The owner of the worst memory comes first."""
     groups: dict[str, list[StaleRow]] = {}
-    spellings: dict[str, str] = {}
     for row in rows:
-        owner = row.owner or "No owner"
-        groups.setdefault(spellings.setdefault(owner.casefold(), owner), []).append(row)
+        groups.setdefault(row.owner or "No owner", []).append(row)
     return groups
 
 
@@ -118,8 +146,19 @@ def _dependents(row: StaleRow, most: int) -> str:
     return listing(row.dependents, most=most)
 
 
-def _drift(row: StaleRow) -> str:
-    return listing([f"{one.path} ({one.change} since)" for one in row.drift], most=5)
+def _is_only_old(row: StaleRow) -> bool:
+    """Nobody chose this memory's date or its limit, and nothing shows that it is wrong."""
+    return (
+        row.status in ("stale", "due")
+        and row.basis in ("git", "mtime")
+        and not (row.drift or row.has_own_limit)
+    )
+
+
+def _evidence(row: StaleRow, everything: bool = False) -> list[str]:
+    shown = row.drift if everything or len(row.drift) <= _MOST_EVIDENCE + 1 else row.drift[:_MOST_EVIDENCE]
+    notes = [f"line {one.line}: {one.message}" for one in shown]
+    return notes if shown is row.drift else [*notes, f"and {len(row.drift) - len(shown):,} more"]
 
 
 def _totals(rows: list[StaleRow], today: date) -> str:

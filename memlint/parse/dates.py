@@ -1,7 +1,7 @@
 """Dates as people write them."""
 
 import re
-from datetime import date
+from datetime import UTC, date, datetime
 from functools import lru_cache
 
 from msgspec import Struct
@@ -51,6 +51,17 @@ def read_date(text: str) -> ParsedDate:
     if re.fullmatch(r"\d{4}(?:[-/.]\d{1,2})?", text):
         return ParsedDate(problem="it names no day")
     return ParsedDate(problem="it does not read as one")
+
+
+def read_time(text: str) -> int | None:
+    """Read a date as seconds since 1970. Without a time it means midnight, and without a zone, UTC."""
+    try:
+        moment = datetime.fromisoformat(text)
+    except ValueError:
+        if (day := read_date(text).day) is None:
+            return None
+        moment = datetime.fromordinal(day)
+    return int(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp())
 
 
 def _month(text: str) -> int:

@@ -29,6 +29,11 @@ def is_markdown(path: str) -> bool:
     return path.endswith(".md") or path[-3:].lower() == ".md"
 
 
+def without_line(target: str) -> str:
+    """Drop the line number from a link's target, as in `feed.py:12`."""
+    return re.sub(r":L?\d+(?:[-:]\d+)?$", "", target)
+
+
 def wiki_target(written: str) -> str:
     """The page that `[[written]]` names, or nothing if it names none."""
     if _PLAIN_NAME(written):

@@ -4,17 +4,16 @@ from datetime import date
 
 from msgspec import Struct
 
-from memlint.analysis.drift import Drift
 from memlint.analysis.similarity import Match, near_duplicates, phrase_hashes
 from memlint.analysis.view import StoreView
 from memlint.api import lint
 from memlint.model.document import Document
+from memlint.model.evidence import Drift
 from memlint.model.finding import SEVERITIES, Finding, Result
 from memlint.parse.fences import find_fences
-from memlint.parse.names import fold
 from memlint.parse.secrets import mask
 from memlint.queries.graph import DEPENDS_ON, SUPERSEDES, Graph, whole_graph
-from memlint.queries.stale import stale_rows
+from memlint.queries.stale import Spellings, stale_rows
 from memlint.system.paths import shown
 from memlint.system.pool import in_parallel
 from memlint.workspace.workspace import Workspace
@@ -94,7 +93,7 @@ def memory_health(workspace: Workspace) -> Health:
     sources = {
         shown(view.store.path_of(one)): (view, one) for view in workspace.views for one in view.memories
     }
-    spellings = _Spellings()
+    spellings = Spellings()
     known = {path: _memory(path, *source, spellings) for path, source in sources.items()}
     memories = _checked(workspace, result, known)
     graph = whole_graph(workspace)
@@ -129,21 +128,7 @@ def memory_health(workspace: Workspace) -> Health:
     )
 
 
-class _Spellings:
-    """One spelling for each owner, domain and type: the registry's, or else the first one met."""
-
-    def __init__(self) -> None:
-        self._known: dict[tuple[str, str], str] = {}
-
-    def of(self, view: StoreView, field: str, value: str) -> str:
-        key = field, fold(value)
-        if key not in self._known:
-            registry = view.store.registries.get(field)
-            self._known[key] = registry.spelling(value) if registry else value
-        return self._known[key]
-
-
-def _memory(path: str, view: StoreView, document: Document, spellings: _Spellings) -> Memory:
+def _memory(path: str, view: StoreView, document: Document, spellings: Spellings) -> Memory:
     freshness = view.freshness(document, True)
     return Memory(
         document.title.text if document.title else document.label,

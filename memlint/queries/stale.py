@@ -4,10 +4,11 @@ from collections.abc import Collection, Iterable, Iterator
 
 from msgspec import Struct
 
-from memlint.analysis.drift import Drift, find_drift
+from memlint.analysis.drift import find_drift
 from memlint.analysis.freshness import DUE_WITHIN, Freshness, Status
 from memlint.analysis.view import StoreView
 from memlint.model.document import Document
+from memlint.model.evidence import Drift
 from memlint.model.settings import NEVER
 from memlint.parse.names import fold
 from memlint.system.paths import shown
@@ -27,6 +28,8 @@ class StaleRow(Struct, frozen=True, gc=False):
     age_days: int | None
     staleness_days: int | None
     overdue_days: int
+    # Whether the memory or the configuration gives the limit, and not a default.
+    has_own_limit: bool
     # Direct ones first.
     dependents: list[str]
     drift: list[Drift]
@@ -47,6 +50,20 @@ class Filters(Struct, frozen=True):
         )
 
 
+class Spellings:
+    """One spelling for each owner, domain and type: the registry's, or else the first one met."""
+
+    def __init__(self) -> None:
+        self._known: dict[tuple[str, str], str] = {}
+
+    def of(self, view: StoreView, field: str, value: str) -> str:
+        key = field, fold(value)
+        if key not in self._known:
+            registry = view.store.registries.get(field)
+            self._known[key] = registry.spelling(value) if registry else value
+        return self._known[key]
+
+
 def stale_rows(
     workspace: Workspace,
     *,
@@ -54,27 +71,18 @@ def stale_rows(
     everything: bool = False,
     filters: Filters | None = None,
 ) -> list[StaleRow]:
-    """Unless `everything` is asked for: the stale, due, unknown and drifted ones."""
-    aged = [
-        (view, memory, view.freshness(memory, True))
-        for view, memory in workspace.memories()
-        if filters is None or filters.admit(memory)
-    ]
-    drift = find_drift([(view, memory, found.age) for view, memory, found in aged if found.age is not None])
-    rows = []
-    for view, memory, found in aged:
-        drifted = drift.get(view.store.path_of(memory), [])
-        if everything or drifted or found.status(within) in _NEEDING_ATTENTION:
-            rows.append(_row(view, memory, found, within, drifted))
+    """List the drifted, stale, due and unknown memories, or with `everything`, all."""
+    aged: dict[StoreView, list[tuple[Document, Freshness]]] = {}
+    for view, memory in workspace.memories():
+        if filters is None or filters.admit(memory):
+            aged.setdefault(view, []).append((memory, view.freshness(memory, True)))
+    rows, spellings = [], Spellings()
+    for view, memories in aged.items():
+        drift = find_drift(view, [(memory, found.age) for memory, found in memories])
+        for memory, found in memories:
+            if everything or memory.path in drift or found.status(within) in _NEEDING_ATTENTION:
+                rows.append(_row(view, memory, found, within, drift.get(memory.path, []), spellings))
     return sorted(rows, key=_urgency)
-
-
-def owner_of(view: StoreView, memory: Document) -> str | None:
-    """As the registry spells it."""
-    registry = view.store.registries.get("owner")
-    if memory.owner is None:
-        return None
-    return registry.spelling(memory.owner.text) if registry else memory.owner.text
 
 
 def doubtful_dates(workspace: Workspace, filters: Filters) -> Iterator[tuple[str, str, bool]]:
@@ -92,31 +100,42 @@ def doubtful_dates(workspace: Workspace, filters: Filters) -> Iterator[tuple[str
                     break
 
 
-def is_shallow(workspace: Workspace) -> bool:
-    return any(view.history and view.history.is_shallow for view in workspace.views)
+def history_gaps(workspace: Workspace) -> list[str]:
+    """Say what part of git's history could not be seen, in one line for each repository."""
+    notes = (note for view in workspace.views for note in view.notes)
+    return list(dict.fromkeys(notes))
 
 
-def _row(view: StoreView, memory: Document, found: Freshness, within: int, drift: list[Drift]) -> StaleRow:
+def _row(
+    view: StoreView, memory: Document, found: Freshness, within: int, drift: list[Drift], spellings: Spellings
+) -> StaleRow:
     dependents = view.dependencies.nearest_dependents(memory.path, NEAREST_DEPENDENTS)
     return StaleRow(
         memory.label,
         shown(view.store.path_of(memory)),
         memory.type,
-        owner_of(view, memory),
+        spellings.of(view, "owner", memory.owner.text) if memory.owner else None,
         found.status(within),
         found.basis,
         found.age,
         found.limit,
         found.overdue,
+        _has_own_limit(view, memory),
         [view.by_path[path].label for path in dependents],
         drift,
     )
 
 
-def _urgency(row: StaleRow) -> tuple[int, int, str]:
-    order = ("stale", "drifted", "due", "unknown", "fresh", "never")
-    rank = order.index("drifted" if row.drift and row.status != "stale" else row.status)
-    return rank, (row.staleness_days or 0) - (row.age_days or 0), row.path
+def _has_own_limit(view: StoreView, memory: Document) -> bool:
+    configured = view.store.config.staleness_days
+    return memory.staleness_days is not None or fold(memory.type or "") in map(fold, configured)
+
+
+def _urgency(row: StaleRow) -> tuple[bool, int, int, int, str]:
+    """Evidence comes before the clock, and what has gone before what has only changed."""
+    gone = sum(one.is_wrong for one in row.drift)
+    rank = ("stale", "due", "unknown", "fresh", "never").index(row.status)
+    return not row.drift, -gone, rank, (row.staleness_days or 0) - (row.age_days or 0), row.path
 
 
 def _shares(wanted: Collection[str], values: Iterable[str]) -> bool:

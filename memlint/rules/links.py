@@ -16,10 +16,6 @@ from memlint.rules.rule import StoreFaults, store_rule
 from memlint.system.paths import relative, within
 
 _HOSTS = memory("hosts", body="## Staging\n\nIt is wiped on Fridays.")
-# `handlers[name](event)` and `[text](url)` are no links to files, and neither is `example.com/docs`.
-_NAMES_A_FILE = r"(?![\w.-]+\.(?:com|org|net|io|dev|ai|app)(?:/|$))(?:[^<>*]*\w\.\w{1,10}|[^<>*]*\w/[\w.-]*)"
-# A line of a file, as in `feed.py:12` or `feed.py#L12`.
-_LINE = r"(?::L?\d+(?:[-:]\d+)?)?$"
 
 
 @store_rule(
@@ -33,15 +29,21 @@ def broken_link(view: StoreView) -> StoreFaults:
 
     It is tried from the file's folder and from the root of the repository, in its exact letter case. A link
     that leaves the repository (outside git, the store), or leads to what git ignores, is not checked. Where
-    one file has that name, the fix leads the link there.
+    git shows that the file was moved, or one file has that name, the fix leads the link there.
     """
-    links = [
-        (document, link) for document, link, _ in view.unresolved if not link.wiki and document.index is None
-    ]
-    for document, link in really_missing(view, [*links, *_dangling_other_links(view)]):
+    links = list(really_missing(view, view.broken_links))
+    fates = view.code.dead_links(links) if view.code else [None] * len(links)
+    for (document, link), fate in zip(links, fates, strict=True):
         message = f"the link leads to {quoted(link.target, 100)}, which does not exist"
+        if fate:
+            message = f"the link is broken: {fate.message}"
         fault = Fault(link.span, message, subject=link.target)
-        if meant := file_of_that_name(view, document, link):
+        moved_to = (
+            relative(f"{view.code.root}/{fate.to}", view.store.path)
+            if view.code and fate and fate.to
+            else None
+        )
+        if meant := moved_to or file_of_that_name(view, document, link):
             fault.help = f"did you mean {quoted(_from(view, document, meant), 100)}?"
             fault.edits = (Relink(link.span, meant),)
         else:
@@ -90,14 +92,6 @@ def misspelled_file(view: StoreView, document: Document, link: Link) -> str | No
 def _from(view: StoreView, document: Document, path: str) -> str:
     """Spell a path from the store as a link in `document` would."""
     return posixpath.relpath(f"{view.store.path}/{path}", posixpath.dirname(view.store.path_of(document)))
-
-
-def _dangling_other_links(view: StoreView) -> Iterator[tuple[Document, Link]]:
-    for document in view.store.documents:
-        for link in document.other_links:
-            target = re.sub(_LINE, "", link.target)
-            if re.fullmatch(_NAMES_A_FILE, target) and view.resolver.file(document.path, target).dangles:
-                yield document, link
 
 
 @store_rule(

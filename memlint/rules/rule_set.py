@@ -14,7 +14,7 @@ from memlint.rules.rule import BadRuleError, Rule
 # The modules beside this one that hold rules, in the order of the manual.
 _FAMILIES = (
     *("files", "fields", "naming", "content", "registries", "freshness", "dependencies", "links", "index"),
-    *("instructions", "safety", "schemas", "suppressions", "xmd", "records"),
+    *("citations", "instructions", "safety", "schemas", "suppressions", "xmd", "records"),
 )
 
 

@@ -1,10 +1,16 @@
 """Running git so that no setting changes its answer. Nothing here writes to a repository or fetches."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Container
+from typing import TYPE_CHECKING
 
 from memlint.model.errors import MemlintError
 from memlint.system.paths import join, shown, upward, working_folder
+
+if TYPE_CHECKING:
+    from subprocess import Popen
 
 # A hook sets these for its own repository, relative to the working folder.
 _LOCATIONS = ("GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY")
@@ -49,24 +55,29 @@ class Git:
 
     def run(self, *arguments: str, stdin: bytes = b"", ok: Container[int] = (0,)) -> bytes:
         """Run a git command, and give its output. `ok` holds the exit statuses that are no failure."""
-        import subprocess
+        with self.start(*arguments) as process:
+            output, errors = process.communicate(stdin)
+        if process.returncode not in ok:
+            reason = errors.decode(errors="replace").strip().removeprefix("fatal: ")
+            raise GitError(f"git {arguments[0]} failed in {shown(self.root)}: {reason}")
+        return output
+
+    def start(self, *arguments: str, quiet: bool = False) -> Popen[bytes]:
+        """Start a git command, with pipes to it. `quiet` discards what it writes to standard error."""
+        from subprocess import DEVNULL, PIPE, Popen
 
         settings = [word for setting in _SETTINGS for word in ("-c", setting)]
         try:
-            done = subprocess.run(
+            return Popen(
                 ["git", *settings, *arguments],
                 cwd=self.root,
                 env=self._environment(),
-                input=stdin,
-                capture_output=True,
-                check=False,
+                stdin=PIPE,
+                stdout=PIPE,
+                stderr=DEVNULL if quiet else PIPE,
             )
         except OSError as error:
             raise GitError(f"git cannot be run: {error.strerror}") from None
-        if done.returncode not in ok:
-            reason = done.stderr.decode(errors="replace").strip().removeprefix("fatal: ")
-            raise GitError(f"git {arguments[0]} failed in {shown(self.root)}: {reason}")
-        return done.stdout
 
     def fields(self, *arguments: str, stdin: bytes = b"", ok: Container[int] = (0,)) -> list[str]:
         """Run a command that was given `-z`, and split its output."""

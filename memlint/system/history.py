@@ -1,19 +1,31 @@
-"""When files last changed, from one walk over git's history for each question."""
+"""What git knows of a repository's past. All versions of the repository share it."""
+
+from __future__ import annotations
 
 import os
-from collections.abc import Iterator
-from datetime import date
+from contextlib import suppress
 from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
-from memlint.system.git import Git
-from memlint.system.paths import join
+from memlint.system.cache_folder import read_cached, write_cached
+from memlint.system.git import Git, GitError
+from memlint.system.reading import digest
+
+if TYPE_CHECKING:
+    from memlint.system.commit_log import CommitLog
+
+_STATUS = (
+    *("status", "-z", "--porcelain=v2", "--branch", "--no-ahead-behind", "--no-renames"),
+    *("--untracked-files=all", "--ignore-submodules=all"),
+)
 
 
 class History:
-    """Paths are absolute, and days are ordinals."""
-
     def __init__(self, git: Git) -> None:
         self.git = git
+        # What the layers above have worked out from this history, and want to keep as long as it lasts.
+        self.remembered: dict[str, Any] = {}
+        self._log: CommitLog | None = None
 
     @cached_property
     def head(self) -> str | None:
@@ -29,39 +41,43 @@ class History:
         return commit.decode() if rest[0] == b"commit" and rest[-1].isdigit() else None
 
     @cached_property
-    def last_commits(self) -> dict[str, int]:
-        """For each Markdown file."""
-        days: dict[str, int] = {}
-        for day, _, path in self._log("--", ":(icase)*.md"):
-            days.setdefault(path, day)
-        return days
+    def uncommitted(self) -> dict[str, tuple[str, str]]:
+        """For each file that is edited, staged or untracked: the id of its content at `HEAD`, and as staged.
 
-    def changes_after(self, first_day: int) -> dict[str, tuple[int, bool]]:
-        """For each file modified or deleted since: the last such day, and whether it is gone."""
-        gone: dict[str, bool] = {}
-        days: dict[str, int] = {}
-        # A day early, since git reads the date in the local time zone.
-        since = date.fromordinal(max(first_day - 1, date(1970, 1, 2).toordinal()))
-        for day, status, path in self._log(f"--since={since} 00:00"):
-            gone.setdefault(path, status == "D")
-            if status != "A":
-                days[path] = max(day, days.get(path, day))
-        return {path: (day, gone[path]) for path, day in days.items()}
+        An id is empty where there is no file.
+        """
+        found: dict[str, tuple[str, str]] = {}
+        for line in self.git.run(*_STATUS).decode(errors="replace").split("\0"):
+            if line.startswith("# branch.oid "):
+                # It comes free here, which saves a process.
+                vars(self).setdefault("head", None if line.endswith(")") else line.split()[2])
+            elif line.startswith("? "):
+                found.setdefault(line[2:], ("", ""))
+            elif line.startswith("1 "):
+                *_, committed, staged, path = line.split(" ", 8)
+                found[path] = (committed if committed.strip("0") else "", staged if staged.strip("0") else "")
+            elif line.startswith("u "):
+                *_, ours, theirs, path = line.split(" ", 10)
+                found[path] = (ours if ours.strip("0") else "", theirs if theirs.strip("0") else ours)
+        return found
 
-    def _log(self, *arguments: str) -> Iterator[tuple[int, str, str]]:
-        """Each commit's day, with the status and path of each file, newest first."""
-        if self.head is None:
-            return
-        options = ("-z", "--name-status", "--no-renames", "--no-show-signature", "--root", "--format=@%cs %p")
-        fields = iter(self.git.fields("log", *options, *arguments))
-        day = None
-        for field in fields:
-            if field.startswith("@"):
-                committed, *parents = field[1:].split()
-                # The commit at which a shallow clone is cut off seems to have added every file.
-                cut_off = not parents and self.is_shallow
-                day = None if cut_off else date.fromisoformat(committed).toordinal()
-                continue
-            path = join(self.git.root, next(fields))
-            if day is not None:
-                yield day, field.strip(), path
+    def cache_name(self, suffix: str) -> str:
+        return f"{digest(os.fsencode(self.git.root)).hex()}.{suffix}"
+
+    def log(self, head: str, uses_cache: bool) -> CommitLog:
+        """List the commits that `head` reaches."""
+        from memlint.system.commit_log import CommitLog
+
+        known = self._log or (read_cached(self.cache_name("log"), CommitLog) if uses_cache else None)
+        log = None
+        # A shallow clone may have been deepened since.
+        if known and not known.is_shallow:
+            # git may have pruned the commit that the known log ends in.
+            with suppress(GitError, KeyError):
+                log = known if known.head == head else known.moved_to(self.git, head, False)
+        log = log or CommitLog().moved_to(self.git, head, self.is_shallow)
+        if head == self.head:
+            self._log = log
+            if uses_cache and log is not known:
+                write_cached(self.cache_name("log"), log)
+        return log

@@ -6,20 +6,14 @@ goes wrong here, the files are simply read again.
 
 import os
 from collections.abc import Iterable
-from contextlib import suppress
-from functools import cache
-from zlib import crc32
 
-import msgspec
 from msgspec import Struct
 
 from memlint.dialects.dialect import FileSettings
 from memlint.model.document import Document
-from memlint.model.version import VERSION
 from memlint.parse.secrets import find_secrets
-from memlint.system.cache_folder import cache_folder
+from memlint.system.cache_folder import cache_folder, read_cached, remove_cached, write_cached
 from memlint.system.reading import digest
-from memlint.system.resources import resource_folder
 
 # Rewriting a large store's cache takes longer than the edit that calls for it. So up to this share of its
 # documents are kept in a second file.
@@ -33,7 +27,7 @@ class _Cached(Struct, array_like=True):
 
 class StoreCache:
     def __init__(self, store: str) -> None:
-        self._path = os.path.join(cache_folder(), digest(os.fsencode(store)).hex())
+        self._name = digest(os.fsencode(store)).hex()
         self.settings: FileSettings | None = None
         self._settled: list[Document] = []
         self._recent: list[Document] = []
@@ -44,12 +38,12 @@ class StoreCache:
         return self._settled + self._recent
 
     def exists(self) -> bool:
-        return os.path.exists(self._path)
+        return os.path.exists(os.path.join(cache_folder(), self._name))
 
     def read(self) -> None:
-        if settled := _read(self._path):
+        if settled := read_cached(self._name, _Cached):
             self.settings, self._settled = settled.settings, settled.documents
-            if (recent := _read(f"{self._path}.recent")) and recent.settings == self.settings:
+            if (recent := read_cached(f"{self._name}.recent", _Cached)) and recent.settings == self.settings:
                 self._recent = recent.documents
 
     def update(self, settings: FileSettings, documents: Iterable[Document]) -> None:
@@ -60,49 +54,7 @@ class StoreCache:
         recent = [document for document in kept if id(document) not in settled]
         outdated = len(settled) - (len(kept) - len(recent))
         if settings != self.settings or max(len(recent), outdated) > len(kept) * _RECENT_SHARE:
-            _write(self._path, _Cached(settings, kept))
-            _remove(f"{self._path}.recent")
+            write_cached(self._name, _Cached(settings, kept))
+            remove_cached(f"{self._name}.recent")
         elif set(map(id, recent)) != set(map(id, self._recent)):
-            _write(f"{self._path}.recent", _Cached(settings, recent))
-
-
-def _read(path: str) -> _Cached | None:
-    with suppress(OSError, msgspec.DecodeError), open(path, "rb") as file:
-        data = memoryview(file.read())
-        if data[:4] == _checksum(data[4:]):
-            return msgspec.msgpack.decode(data[4:], type=_Cached)
-    return None
-
-
-def _write(path: str, cached: _Cached) -> None:
-    draft = f"{path}.{os.getpid()}"
-    try:
-        data = msgspec.msgpack.encode(cached)
-        os.makedirs(os.path.dirname(path), mode=0o700, exist_ok=True)
-        with open(draft, "wb") as file:
-            file.writelines([_checksum(data), data])
-        os.replace(draft, path)
-    except (OSError, UnicodeError):
-        _remove(draft)
-
-
-def _remove(path: str) -> None:
-    with suppress(OSError):
-        os.unlink(path)
-
-
-def _checksum(data: bytes | memoryview) -> bytes:
-    return crc32(data, _code_stamp()).to_bytes(4)
-
-
-@cache
-def _code_stamp() -> int:
-    """Changes with what reads a file: memlint's version, and its own files in an install from a checkout."""
-    package = os.path.dirname(os.path.dirname(__file__))
-    folders = [
-        os.path.join(package, name)
-        for name in ("model", "parse", "validation", "schema/xmd", "dialects", "rules")
-    ]
-    entries = (entry for folder in [*folders, resource_folder("grammar")] for entry in os.scandir(folder))
-    times = sorted(entry.stat().st_mtime_ns for entry in entries if entry.is_file())
-    return crc32(f"{VERSION} {times}".encode())
+            write_cached(f"{self._name}.recent", _Cached(settings, recent))

@@ -54,11 +54,12 @@ def test_check_ages_from_created_and_stale_goes_on_to_modified_and_git(repo):
     old = ago(100)
     repo.write(aged("a", 50, f"created: {old}"), memory("b", f"created: {old}", f"modified: {TODAY}"))
     repo.write(memory("c", "metadata:", f"  modified: {old}T10:00:00Z"), memory("d")).commit(ago(40))
-    repo.write(memory("uncommitted"))
+    noon = datetime.fromisoformat(f"{ago(45)} 12:00").timestamp()
+    os.utime(repo.write(memory("uncommitted")).root / "memory/reference_uncommitted.md", (noon, noon))
     assert repo.findings() == ["stale reference_a.md:5", "stale reference_b.md:5"]
-    bases = {"a": "last-verified", "b": "created", "c": "modified", "d": "git", "uncommitted": None}
+    bases = {"a": "last-verified", "b": "created", "c": "modified", "d": "git", "uncommitted": "mtime"}
     assert rows(repo, key="basis") == bases
-    assert rows(repo, key="age_days") == {"a": 50, "b": 100, "c": 100, "d": 40, "uncommitted": None}
+    assert rows(repo, key="age_days") == {"a": 50, "b": 100, "c": 100, "d": 40, "uncommitted": 45}
 
 
 def test_outside_git_the_modification_time_counts(repo):
@@ -125,24 +126,6 @@ def test_a_name_stays_text_in_its_markdown_cell(repo):
     markdown = text(repo.write(named("a|b <i>*c* [d](e) `f`")), "--format", "markdown")
     html = pyromark.html(markdown, options=pyromark.Options.ENABLE_TABLES)
     assert "<td>a|b &lt;i&gt;*c* [d](e) `f`</td><td>memory/user_a.md</td>" in html
-
-
-def test_drift_is_a_cited_path_that_changed_on_a_later_day(repo):
-    names = ("changed", "deleted", "same-day", "untouched")
-    cites = (
-        "`src/changed.py:12`, [it](../src/deleted.py), `src/same-day.py` `src/untouched.py` `src/never.py`"
-    )
-    repo.write({f"src/{name}.py": name for name in names}, aged("a", 5, body=cites), aged("b", 0, body=cites))
-    repo.commit(ago(9)).write({"src/same-day.py": "new"}).commit(ago(5))
-    (repo.root / "src/deleted.py").unlink()
-    repo.write({"src/changed.py": "new"}).commit(ago(4))
-    drift = [
-        {"path": "src/changed.py", "change": "modified"},
-        {"path": "src/deleted.py", "change": "deleted"},
-    ]
-    assert (rows(repo), rows(repo, key="drift")) == ({"a": "fresh"}, {"a": drift})
-    for format in ("text", "markdown", "csv"):
-        assert "src/deleted.py (deleted" in text(repo, "--format", format)
 
 
 def test_the_cut_off_commit_of_a_shallow_clone_dates_nothing(repo):

@@ -24,6 +24,8 @@ def lay_out(repo, rule, example):
     if rule.before:
         repo.write({f"store/{name}": text for name, text in rule.before.items()}).commit()
         since = ("--since", "HEAD")
+        for name in rule.before.keys() - example.keys():
+            (repo.root / "store" / name).unlink()
     repo.write({f"store/{name}": text for name, text in example.items()})
     if kind == "records":
         return ("schema", "validate", *(f"store/{name}" for name in example))

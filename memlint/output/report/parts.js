@@ -42,7 +42,8 @@ function findingText({ message, help, related, fix }) {
   ];
 }
 
-const driftText = ({ path, change }) => `\`${path}\` was ${change}`;
+const driftText = ({ what, line, commit, date }) =>
+  `Line ${line}: ${what} in ${commit ? `${commit.slice(0, 7)} (${date})` : "an uncommitted change"}`;
 
 function ageText({ age, basis }) {
   if (age === null) return "age unknown";

@@ -1,0 +1,142 @@
+"""Say what happened to each thing that a memory cites, and how to correct the memory."""
+
+from collections.abc import Sequence
+from datetime import date
+
+from msgspec.structs import replace
+
+from memlint.analysis.citations.lines import LineFate, LineFinder
+from memlint.analysis.citations.mentions import Mention
+from memlint.analysis.citations.origins import Origin
+from memlint.analysis.citations.paths import Fate, Target, fate_of, respell
+from memlint.analysis.citations.symbols import Symbols
+from memlint.analysis.history.timeline import Timeline
+from memlint.model.evidence import Drift, Evidence, FileChange
+from memlint.model.fix import Replace
+from memlint.parse.citations import split_lines
+from memlint.parse.links import without_line
+from memlint.parse.quoting import quoted
+
+_LONG = 120
+
+
+def describe(
+    timeline: Timeline, symbols: Symbols, lines: LineFinder, folder: str, origins: list[Origin]
+) -> list[Evidence]:
+    """`folder` holds the memory."""
+    found = []
+    for origin in origins:
+        if origin.kind == "path":
+            numbered = [one for one in origins if one.kind == "line" and one.path == origin.path]
+            found += _dead_path(timeline, lines, folder, origin, numbered)
+        elif origin.kind == "symbol":
+            found += _dead_symbol(timeline, symbols, origin)
+        elif timeline.exists(origin.path):
+            found += _moved_line(timeline, lines, origin)
+    return sorted(found, key=lambda evidence: evidence.span)
+
+
+def commit_and_date(timeline: Timeline, position: int) -> tuple[str | None, date | None]:
+    commit = timeline.commit(position)
+    return commit, date.fromordinal(timeline.log.days[position]) if commit else None
+
+
+def _dead_path(
+    timeline: Timeline, lines: LineFinder, folder: str, origin: Origin, numbered: list[Origin]
+) -> list[Evidence]:
+    fate = fate_of(timeline, origin.path)
+    if fate is None:
+        return []
+    to = None if origin.is_ambiguous else fate.to
+    # A new path with the old numbers would look newly written, so they are corrected together.
+    renumbered = {
+        mention.start: _renumber(mention, _line_fate(lines, one, to))
+        for one in numbered
+        if to
+        for mention in one.mentions
+    }
+    edits: list[Replace] = []
+    for one in origin.mentions if to else ():
+        edits.append(
+            Replace((one.start, one.end), respell(one.cited, origin.path, to or "", folder, timeline))
+        )
+        edits += renumbered.get(one.start, ())
+    first = origin.mentions[0]
+    drift = _path_drift(timeline, origin.path, Fate(fate.position, to), first.cited, first.line)
+    return [_evidence(drift, origin, edits[0].text if edits else None, edits)]
+
+
+def link_drift(timeline: Timeline, target: str, meanings: list[str]) -> Drift | None:
+    """Say what happened to the first of the paths that a broken link may mean, of those that git ever had."""
+    for meaning in meanings:
+        meaning = without_line(meaning).rstrip("/")
+        for path in Target(meaning, True, False).among(timeline.deleted):
+            if fate := fate_of(timeline, path):
+                return _path_drift(timeline, path, fate, target, 0)
+    return None
+
+
+def _path_drift(timeline: Timeline, path: str, fate: Fate, cited: str, line: int) -> Drift:
+    what = f"{quoted(cited, _LONG)} was " + (f"moved to {quoted(fate.to, _LONG)}" if fate.to else "deleted")
+    change: FileChange = "moved" if fate.to else "deleted"
+    return Drift(path, change, fate.to, "path", cited, line, what, *commit_and_date(timeline, fate.position))
+
+
+def _dead_symbol(timeline: Timeline, symbols: Symbols, origin: Origin) -> list[Evidence]:
+    first = origin.mentions[0]
+    if (removal := symbols.removal(first.cited, origin.path)) is None:
+        return []
+    path, position = removal
+    what = f"{quoted(first.cited, _LONG)} was removed from {quoted(path, _LONG)}"
+    change: FileChange = "modified" if timeline.exists(path) else "deleted"
+    drift = Drift(
+        path, change, None, "symbol", first.cited, first.line, what, *commit_and_date(timeline, position)
+    )
+    return [_evidence(drift, origin)]
+
+
+def _moved_line(timeline: Timeline, lines: LineFinder, origin: Origin) -> list[Evidence]:
+    first, fate = origin.mentions[0], _line_fate(lines, origin, origin.path)
+    if fate.state not in ("moved", "removed", "edited"):
+        return []
+    what = {"moved": "was moved", "removed": "was removed", "edited": "was changed"}[fate.state]
+    if fate.state == "moved" and fate.to:
+        numbers = fate.to.lstrip(":#").replace("L", "")
+        what = f"is now on {'line' if numbers.isdigit() else 'lines'} {numbers}; it moved"
+    position = timeline.position_of[fate.commit] if fate.commit else timeline.now
+    what = f"the code cited as {quoted(first.cited, _LONG)} {what}"
+    drift = Drift(
+        origin.path,
+        "modified",
+        None,
+        "line",
+        first.cited,
+        first.line,
+        what,
+        *commit_and_date(timeline, position),
+    )
+    if fate.state == "edited":
+        return [_evidence(replace(drift, is_wrong=False), origin)]
+    edits = [edit for one in origin.mentions for edit in _renumber(one, fate)]
+    return [_evidence(drift, origin, split_lines(first.cited)[0] + edits[0].text if edits else None, edits)]
+
+
+def _evidence(
+    drift: Drift, origin: Origin, corrected: str | None = None, edits: Sequence[Replace] = ()
+) -> Evidence:
+    first = origin.mentions[0]
+    other_lines = sorted({one.line for one in origin.mentions} - {first.line})
+    return Evidence(drift, (first.start, first.end), other_lines, corrected, tuple(edits))
+
+
+def _line_fate(lines: LineFinder, origin: Origin, path: str) -> LineFate:
+    return lines.fate(origin.commit, origin.path, path, split_lines(origin.mentions[0].cited)[1])
+
+
+def _renumber(mention: Mention, fate: LineFate) -> list[Replace]:
+    numbers = split_lines(mention.cited)[1]
+    return (
+        [Replace((mention.end - len(numbers), mention.end), fate.to)]
+        if fate.to not in (None, numbers) and fate.to
+        else []
+    )

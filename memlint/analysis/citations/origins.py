@@ -1,0 +1,117 @@
+"""What a memory's doubtful citations meant when they were written."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from msgspec import Struct
+
+from memlint.analysis.citations.mentions import Mention, present_mentions, writings
+from memlint.analysis.citations.symbols import Symbols
+from memlint.analysis.history.timeline import Timeline
+from memlint.parse.citations import Kind
+from memlint.system.commit_log import NO_PARENT
+
+
+class Suspects(Struct):
+    """The citations of one memory that may have rotted. All that its origins depend on is here."""
+
+    # The memory's path in the repository, or nothing if git has no history of it.
+    path: str
+    stamp: str
+    # By citation, the files and folders that it may have meant.
+    paths: dict[str, list[str]]
+    lines: dict[str, list[str]]
+    symbols: list[str]
+    # The commits that were the last at the memory's own dates.
+    dated: list[str]
+    # The commit whose lines it cites, where git has no history of the memory.
+    lines_at: str | None
+
+
+class Origin(Struct, array_like=True):
+    """Something that the code had when a memory cited it."""
+
+    kind: Kind
+    commit: str
+    # The file or folder that it was, or was in.
+    path: str
+    mentions: list[Mention]
+    # Whether the citation could have meant another as well.
+    is_ambiguous: bool = False
+
+
+def find_origins(
+    timeline: Timeline,
+    symbols: Symbols,
+    memories: Sequence[tuple[Suspects, Callable[[], str]]],
+    progress: Callable[[int, int], None] | None,
+) -> Iterator[list[Origin]]:
+    """Take each memory's suspects, and a function that reads its text."""
+    written = []
+    for suspects, read in memories:
+        written.append(_written(timeline, suspects, read()))
+        if progress:
+            progress(len(written), len(memories))
+    wanted = {
+        (commit, name)
+        for (suspects, _), commits in zip(memories, written, strict=True)
+        for name in suspects.symbols
+        for commit in commits[name]
+    }
+    definers = symbols.definers(wanted, progress)
+    for (suspects, read), commits in zip(memories, written, strict=True):
+        # By what is cited: its origin, and the spellings of it.
+        found: dict[str, tuple[Origin, list[str]]] = {}
+        for cited, candidates in suspects.paths.items():
+            if origin := _file(timeline, "path", commits[cited], candidates):
+                found.setdefault(cited if origin.is_ambiguous else f"/{origin.path}", (origin, []))[1].append(
+                    cited
+                )
+        for cited, candidates in suspects.lines.items():
+            origin = _file(timeline, "line", commits[cited], candidates)
+            if origin and not origin.is_ambiguous:
+                found[cited] = origin, [cited]
+        for name in suspects.symbols:
+            if commit := next((commit for commit in commits[name] if (commit, name) in definers), None):
+                found[name] = Origin("symbol", commit, definers[commit, name], []), [name]
+        if found:
+            groups = present_mentions(read(), [spellings for _, spellings in found.values()])
+            for (origin, _), mentions in zip(found.values(), groups, strict=True):
+                origin.mentions = mentions
+        yield [origin for origin, _ in found.values() if origin.mentions]
+
+
+def _written(timeline: Timeline, suspects: Suspects, text: str) -> dict[str, list[str]]:
+    """For each citation, list the commits at which the memory may have seen it, newest first."""
+    names = [*suspects.paths, *suspects.symbols]
+    if not suspects.path:
+        at = [suspects.lines_at] if suspects.lines_at else []
+        return dict.fromkeys(names, suspects.dated) | dict.fromkeys(suspects.lines, at)
+    positions = writings(timeline, suspects.path, text, {*names, *suspects.lines})
+    found = {}
+    for cited in names:
+        commits = [
+            commit for position in positions.get(cited, []) for commit in _seen_from(timeline, position)
+        ]
+        # A memory may be committed long after it was written.
+        found[cited] = [*commits[::-1], *suspects.dated]
+    for cited in suspects.lines:
+        # An uncommitted number may count the lines of uncommitted code.
+        last = positions.get(cited, [timeline.now])[-1]
+        commit = timeline.commit(last)
+        found[cited] = [commit] if commit and not timeline.is_cut_off(last) else []
+    return found
+
+
+def _seen_from(timeline: Timeline, position: int) -> list[str]:
+    """A line was written some time between its commit and the one before, so it may have seen either."""
+    log = timeline.log
+    if position == timeline.now:
+        return [log.head]
+    return [log.ids[one] for one in (log.first_parents[position], position) if one != NO_PARENT]
+
+
+def _file(timeline: Timeline, kind: Kind, commits: list[str], candidates: list[str]) -> Origin | None:
+    for commit in commits:
+        if paths := [path for path in candidates if timeline.objects.find(commit, path)]:
+            return Origin(kind, commit, paths[0], [], len(paths) > 1)
+    return None

@@ -1,0 +1,1 @@
+"""How a repository's files came to be as they are."""
