@@ -1,78 +1,19 @@
-"""What each kind of credential looks like, and what only stands in for one."""
+"""What each kind of credential looks like."""
 
 import re
 from collections.abc import Callable
-from itertools import pairwise
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-_STAND_IN_WORDS = ("example", "sample", "placeholder", "redacted", "changeme", "dummy", "xxxxx")
-# Too short to rule out in a random token, unless they stand as words.
-_STAND_IN_PHRASE = r"(?i)(?:^|[-_])(?:your|here|fake|insert|replace)(?:[-_]|$)|^your"
-_STAND_IN_PASSWORD = (
-    r"(?i)pass(?:w|phrase|\b|_|\d)|secret|token|pwd|api.?key|^(?:your|my|test|dev|foo|bar)(?![a-z])|^your"
-    r"|change.?(?:me|it|this)|^hunter2$|^s3cr[3e]t|^p.ssw.rd|^(?:admin|root|guest|user|qwerty|abc)\d*$"
+from memlint.parse.placeholders import (
+    is_no_random_token,
+    is_no_token,
+    is_placeholder_key,
+    is_placeholder_password,
+    is_placeholder_token,
+    is_sample_jwt,
 )
-# $VAR, %VAR%, %s, :name, ENV_NAME, [value], ****, and text that has been cut short or masked.
-_VARIABLE = r"^[$:\[(]|^%\w+%$|^%[(s]|^[A-Z]+(?:_[A-Z0-9]+)+$|[{}•…]|\*\*|\.\.\.|xxxx"
-# These end in a letter or digit, yet a word starts after them. The last is a terminal's colour.
-_ESCAPE = r"(?:\\[nrt]|\\u[0-9a-f]{4}|%[0-9A-F]{2}|\x1b\[[0-9;]*m)\Z"
-_LOCAL_HOST = r"(?i)(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\]|host|hostname)(?![\w.-])"
-
-
-def _is_patterned(text: str) -> bool:
-    """Mostly repeats and counting, as in `aaaa` or `1234abcd`."""
-    steps = [ord(after) - ord(before) for before, after in pairwise(text.lower())]
-    return 3 * (steps.count(0) + steps.count(1)) >= 2 * len(steps)
-
-
-def _is_stand_in(text: str) -> bool:
-    lower = text.lower()
-    return any(word in lower for word in _STAND_IN_WORDS) or _is_patterned(text)
-
-
-def _is_stand_in_token(match: re.Match[str]) -> bool:
-    body = match["secret"]
-    is_words = not re.search(r"[0-9]|[a-z][A-Z]|^[A-Z]{16}$", body)
-    return is_words or _is_stand_in(body) or bool(re.search(_STAND_IN_PHRASE, body))
-
-
-def _is_no_token(match: re.Match[str]) -> bool:
-    # Checked here, since a pattern that opens with a lookbehind is ten times as slow to search for.
-    before = match.string[max(match.start() - 12, 0) : match.start()]
-    in_a_word = re.search(r"[A-Za-z0-9]\Z", before) and not re.search(_ESCAPE, before)
-    return bool(in_a_word) or _is_stand_in_token(match)
-
-
-def _is_stand_in_password(match: re.Match[str]) -> bool:
-    password = re.sub("%[0-9A-F]{2}", "@", match["secret"])
-    # A default for development, such as `postgres:postgres`, or a word that names what belongs there.
-    is_word = password.isalpha() and (password.islower() or password.isupper() or password.istitle())
-    is_local = bool(re.match(_LOCAL_HOST, match["host"])) and len(password) < 12 and password.islower()
-    return (
-        len(password) < 6
-        or match["secret"] in (match["user"], "x-oauth-basic")
-        or (is_word and len(password) < 12)
-        or is_local
-        or _is_stand_in(password)
-        or bool(re.search(_VARIABLE, match["secret"]))
-        or _names_a_password(password)
-    )
-
-
-def _names_a_password(password: str) -> bool:
-    """As `my_password` does. `Sup3rSecret9x` is somebody's idea of a real one."""
-    is_plain = re.fullmatch(r"(?i)[a-z_.-]+(?:1|12|123|1234)?!?|hunter2|s3cr[3e]t|p.ssw.rd", password)
-    is_invented = re.fullmatch(r"(?:[A-Z][a-z]+){2,}\d+!?", password) and not password.startswith(
-        ("My", "Your")
-    )
-    return bool(is_plain and not is_invented and re.search(_STAND_IN_PASSWORD, password))
-
-
-def _is_stand_in_key(match: re.Match[str]) -> bool:
-    body = match["secret"]
-    is_cut_short = len(body) < 100 and match.string.startswith(("...", "…"), match.end())
-    return is_cut_short or _is_patterned(body[:200]) or (len(body) < 200 and _is_stand_in_token(match))
 
 
 class Kind(Struct, frozen=True):
@@ -81,11 +22,19 @@ class Kind(Struct, frozen=True):
     pattern: str
     # In lower case. One of them is in every match.
     cues: tuple[str, ...] = ()
-    is_placeholder: Callable[[re.Match[str]], bool] = _is_stand_in_token
+    is_placeholder: Callable[[re.Match[str]], bool] = is_placeholder_token
+    # Where matches overlap, the lowest rank names the secret. Baselines hold that name, so a kind that is
+    # added must not outrank one that was there.
+    rank: int = 0
 
 
 def _token(name: str, cues: str, prefix: str, body: str) -> Kind:
-    return Kind(name, rf"(?:{prefix})(?P<secret>{body})(?![A-Za-z0-9])", tuple(cues.split()), _is_no_token)
+    return Kind(name, rf"(?:{prefix})(?P<secret>{body})(?![A-Za-z0-9])", tuple(cues.split()), is_no_token)
+
+
+def _random(name: str, cues: str, prefix: str, body: str) -> Kind:
+    """A token that counts only if it looks random, since its prefix may also open a name."""
+    return replace(_token(name, cues, prefix, body), is_placeholder=is_no_random_token, rank=1)
 
 
 def _setting(name: str, cue: str, key: str, body: str) -> Kind:
@@ -100,6 +49,7 @@ _URL64 = "[A-Za-z0-9_-]"
 _BASE64 = "[A-Za-z0-9+/]"
 # Where a prefix is as common as `sk-`, a long hyphenated name must not pass for a token.
 _MIXED = rf"(?={_URL64}{{0,40}}[A-Z])"
+_JWT = rf"{_URL64}{{10,}}+\.(?P<claims>eyJ{_URL64}{{6,}}+)\.{_URL64}{{20,}}+"
 
 TOKENS = (
     _token("GitHub token", "ghp_ gho_ ghu_ ghs_ ghr_", "gh[pousr]_", _ALNUM + "{36,251}"),
@@ -148,24 +98,76 @@ TOKENS = (
     _token("Shopify token", "shp", "shp(?:at|ca|pa|ss)_", "[0-9a-fA-F]{32}"),
     _token("Supabase token", "sbp_", "sbp_", _HEX + "{40}"),
     _token("age secret key", "age-secret", "AGE-SECRET-KEY-1", "[A-Z0-9]{58}"),
+    Kind("JWT", rf"eyJ(?<![\w-]eyJ)(?P<secret>{_JWT})", ("eyj",), is_sample_jwt, rank=1),
+    _random("1Password token", "ops_eyj", "ops_eyJ", _BASE64 + "{100,2000}"),
+    _random("Atlassian token", "atatt", "ATATT", "[A-Za-z0-9_=-]{100,300}"),
+    _random("AWS Bedrock key", "absk", "ABSK", _BASE64 + "{100,300}"),
+    Kind("Azure client secret", r"Q~(?<=\dQ~)(?P<secret>[\w~.-]{30,33}[\w~-])", ("q~",), rank=1),
+    _random("CircleCI token", "ccipat_", "CCIPAT_", _URL64 + "{63}"),
+    _random("Cloudflare token", "cfut_ cfat_", "cf[ua]t_", _ALNUM + "{48}"),
+    _random("Databricks token", "dapi", "dapi", _HEX + "{32}"),
+    _random("Docker Hub token", "dckr_oat_", "dckr_oat_", _URL64 + "{27,64}"),
+    _random("Doppler token", "dp.", r"dp\.(?:pt|ct|sa|st(?:\.[\w-]{1,30})?)\.", _ALNUM + "{40,44}"),
+    _random("Figma token", "figd_", "figd_", _URL64 + "{38,44}"),
+    _random("Fly.io token", "fm2_", "fm2_", _BASE64 + "{100,2000}"),
+    _random("GitLab token", "glptt- gloas- glagent-", "gl(?:ptt|oas|agent)-", _URL64 + "{40,300}"),
+    _random("Google API key", "aq.ab8", r"AQ\.Ab8", _URL64 + "{47}"),
+    _random("Google OAuth token", "ya29.", r"ya29\.", _URL64 + "{60,2000}"),
+    _random("Grafana token", "glsa_ glc_", "gl(?:sa|c)_", "[A-Za-z0-9+/_]{40,400}"),
+    _random("Heroku key", "hrku-", "HRKU-", _URL64 + "{36,60}"),
+    _random("LangSmith key", "lsv2_", "lsv2_(?:pt|sk)_", "[0-9a-f_]{43}"),
+    _random("MongoDB Atlas secret", "mdb_sa_", "mdb_sa_sk_", _URL64 + "{40}"),
+    _random("Neon API key", "napi_", "napi_", _ALNUM + "{64}"),
+    _random("Netlify token", "nfp_", "nfp_", _ALNUM + "{36}"),
+    Kind("New Relic key", "NRAK-(?P<secret>[A-Z0-9]{27})", ("nrak-",), rank=1),
+    _random("Pinecone key", "pcsk_", "pcsk_", _URL64 + "{69,70}"),
+    _random("PlanetScale token", "pscale_", "pscale_(?:tkn|pw|oauth)_", _URL64 + "{32,64}"),
+    _random("Postman key", "pmak-", "PMAK-", "[0-9a-f-]{59}"),
+    _random("Pulumi token", "pul-", "pul-", _HEX + "{40}"),
+    _random("Render key", "rnd_", "rnd_", _ALNUM + "{28}"),
+    _random("Replicate token", "r8_", "r8_", _ALNUM + "{37}"),
+    _random("RubyGems key", "rubygems_", "rubygems_", _HEX + "{48}"),
+    _random("Sentry token", "sntry", "sntry[us]_", "[A-Za-z0-9+/=_]{64,400}"),
+    _random(
+        "Slack webhook", "hooks.slack", r"hooks\.slack\.com/(?:workflows|triggers)/", _BASE64 + "{43,90}"
+    ),
+    _random("SonarQube token", "squ_ sqp_ sqa_", "sq[upa]_", _HEX + "{40}"),
+    _random("Supabase key", "sb_secret_", "sb_secret_", _URL64 + "{31}"),
+    _random("Tailscale key", "tskey-", "tskey-(?:api|auth|client)-", _URL64 + "{20,80}"),
+    _random("Terraform token", "atlasv1", r"atlasv1\.", _URL64 + "{60,70}"),
+    _random("Twilio API key", "sk", "SK", _HEX + "{32}"),
+    _random("Vault token", "hvs. hvb.", r"hv[sb]\.", _URL64 + "{24,300}"),
+    _random("Vercel token", "vcp_ vck_ vca_ vci_ vcr_", "vc[pkair]_", _URL64 + "{56}"),
 )
 
-URL_PASSWORD = Kind(
+_URL_PASSWORD = Kind(
     "password in a URL",
     # A password may hold an `@` that nobody escaped, so the host follows the last one. A port is none.
     # It is ASCII, since Chinese and Japanese prose runs on from a URL without a space.
     r"://(?P<user>[^\s:/?#<>\"'`\\]{0,128}+):(?!\d{1,5}[?#,;)|])"
     r"(?P<whole>(?P<secret>[!#-&(-.0-;=?-\[\]-_a-~]{1,256}))@(?!sha\d+:)(?=(?P<host>[\w\[$<{][^\s/]{0,20}))",
-    is_placeholder=_is_stand_in_password,
+    ("://",),
+    is_placeholder_password,
 )
 
 # Base64 holds slashes. So does a path, hence only a long run with both letter cases and a digit counts.
-URL_BASE64_PASSWORD = Kind(
-    URL_PASSWORD.name,
+_URL_BASE64_PASSWORD = Kind(
+    _URL_PASSWORD.name,
     r"://(?P<user>[\w-]{0,128}+):(?!\d{1,5}/)(?=[^@]{0,256}?[A-Z])(?=[^@]{0,256}?[a-z])(?=[^@]{0,256}?\d)"
     rf"(?P<whole>(?P<secret>{_BASE64}{{12,256}}+={{0,2}}))@(?!sha\d+:)(?=(?P<host>\w[^\s/]{{0,20}}))",
-    is_placeholder=_is_stand_in_password,
+    ("://",),
+    is_placeholder_password,
 )
+
+_ORACLE_PASSWORD = Kind(
+    _URL_PASSWORD.name,
+    r"jdbc:oracle:\w+:(?P<user>\w{1,128})/(?P<whole>(?P<secret>[!#-&(-?A-~]{1,256}))@(?=/*(?P<host>\S{1,20}))",
+    ("jdbc:oracle:",),
+    is_placeholder_password,
+    rank=1,
+)
+
+URL_PASSWORDS = (_URL_PASSWORD, _URL_BASE64_PASSWORD, _ORACLE_PASSWORD)
 
 # Line breaks may be real or escaped, and the lines indented, quoted or commented out.
 _GAP = r"(?:[\s>#]|\\[nr]){1,80}+"
@@ -175,5 +177,5 @@ PRIVATE_KEY = Kind(
     "private key",
     rf"-----BEGIN [A-Z0-9 ]{{0,20}}PRIVATE KEY(?: BLOCK)?-----(?:{_GAP})?{_HEADERS}"
     rf"(?P<secret>{_BASE64}{{16,}}+=*+(?:{_GAP}{_BASE64}{{16,}}+=*+)*+(?:{_GAP}{_BASE64}++=*+{_END})?)",
-    is_placeholder=_is_stand_in_key,
+    is_placeholder=is_placeholder_key,
 )

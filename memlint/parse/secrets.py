@@ -4,21 +4,31 @@ Every file passes through here, so the patterns in `secret_kinds` run only where
 """
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from hashlib import sha256
-from itertools import islice
+from itertools import accumulate, islice
 
 from msgspec import Struct
 
 from memlint.model.syntax import Span
-from memlint.parse.secret_kinds import PRIVATE_KEY, TOKENS, URL_BASE64_PASSWORD, URL_PASSWORD, Kind
+from memlint.parse.named_secrets import KEYS, PASSWORDS, mentions_a_password, named_values
+from memlint.parse.secret_kinds import PRIVATE_KEY, TOKENS, URL_PASSWORDS, Kind
 
 MASK = "•"
 
-_WORD = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-+/"
-_SHAPE = bytes(ord("w") if byte in _WORD else ord(" ") for byte in range(256))
-# No token is shorter than this.
-_LONG_WORD = b"w" * 20
+# A text's shape has `a` for a small letter, `A` for a capital or a digit, and spaces between words.
+_IN_WORDS = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+/"
+_SHAPES = dict(zip(_IN_WORDS, b"a" * 26 + b"A" * 36 + b"____", strict=True))
+_SHAPE = bytes(_SHAPES.get(byte, 32) for byte in range(256))
+# Every token has one of these shapes in it, and few other words do.
+_GENERATED = (b"aA", b"A" * 16)
+_SHORTEST_TOKEN = 20
+_HYPHEN, _BACKSLASH, _AT = b"-\\@"
+_NAMES_A_KEY = re.compile(rb"(?i)key|token|secret|bearer").search
+_MARKDOWN_ESCAPE = re.compile(r"\\(?=[_-])")
+# A value's name says less about it than any `Kind` does.
+_NAMED_RANK = 3
 # How far before a token its cue may stand.
 _REACH = 40
 # Each is a search through the whole text, and a short one might be part of an ordinary word.
@@ -36,23 +46,17 @@ class Secret(Struct, array_like=True, gc=False):
     mark: str
     # How many of its first characters are no secret, as with `ghp_`.
     public: int = 0
+    # See `Kind.rank`.
+    rank: int = 0
 
 
 def find_secrets(text: str) -> list[Secret]:
-    """In order, and none inside another."""
-    kinds = _cued_kinds(text)
-    if not kinds:
-        return []
-    found = [secret for kind in kinds for secret in _matches(kind, text)]
-    found += _repeats(text, found)
-    found.sort(key=lambda secret: (secret.span[0], -secret.span[1]))
-    apart: list[Secret] = []
-    for secret in found:
-        if not apart or secret.span[0] >= apart[-1].span[1]:
-            apart.append(secret)
-        elif secret.span[1] > apart[-1].span[1]:
-            apart[-1].span = apart[-1].span[0], secret.span[1]
-    return apart
+    """The credentials in `text`, in order, and none inside another."""
+    data = _ascii(text)
+    found = _search(text, data)
+    if _BACKSLASH in data:
+        found += _search_unescaped(text)
+    return _merged(found + _repeats(text, found)) if found else found
 
 
 def masked(text: str, secrets: list[Secret]) -> str:
@@ -70,33 +74,83 @@ def mask(text: str) -> str:
     return masked(text, find_secrets(text))
 
 
-def _cued_kinds(text: str) -> list[Kind]:
-    kinds = []
-    if odd := _odd_words(text):
-        kinds = [kind for cue, kind in _BY_CUE if cue in odd]
-    if "@" in text and "://" in text:
-        kinds += URL_PASSWORD, URL_BASE64_PASSWORD
-    if "K" in text and "PRIVATE KEY" in text:
-        kinds.append(PRIVATE_KEY)
-    return kinds and list(dict.fromkeys(kinds))
+def _ascii(text: str) -> bytes:
+    """Bytes are quicker to search. Offsets stay the same."""
+    return text.encode("ascii", "replace")
 
 
-def _odd_words(text: str) -> str:
-    """The long words that are not plainly names or paths, each with what leads up to it, in lower case."""
-    data = text.encode("ascii", "replace")
-    find = data.translate(_SHAPE).find
-    odd = []
-    start = find(_LONG_WORD)
-    while start >= 0:
-        end = find(32, start)
-        if end < 0:
-            end = len(data)
-        word = data[start:end]
-        # A token has capitals, or else ends in a long unbroken run, give or take a mark of emphasis.
-        if not word.islower() or word[-22:-2].isalnum():
-            odd.append(data[max(start - _REACH, 0) : end])
-        start = find(_LONG_WORD, end)
+def _search(text: str, data: bytes) -> list[Secret]:
+    kinds: list[Kind] = []
+    names = [*PASSWORDS] if mentions_a_password(data) else []
+    if odd := _odd_words(data):
+        kinds += dict.fromkeys([kind for cue, kind in _BY_CUE if cue in odd])
+        names += [name for name in KEYS if name.cue in odd]
+        if b"PRIVATE KEY" in data:
+            kinds.append(PRIVATE_KEY)
+    if _AT in data:
+        kinds += [kind for kind in URL_PASSWORDS if kind.cues[0].encode() in data]
+    if not kinds and not names:
+        return []
+    found = [secret for kind in kinds for secret in _matches(kind, text)]
+    for kind_name, (start, end) in named_values(text, names) if names else ():
+        found.append(Secret((start, end), kind_name, _mark(text[start:end]), rank=_NAMED_RANK))
+    return found
+
+
+def _search_unescaped(text: str) -> Iterator[Secret]:
+    """Editors write `ghp\\_…` to keep Markdown from seeing emphasis."""
+    line_end = 0
+    while escape := _MARKDOWN_ESCAPE.search(text, line_end):
+        offset = text.rfind("\n", 0, escape.start()) + 1
+        line_end = text.find("\n", offset) + 1 or len(text)
+        pieces = _MARKDOWN_ESCAPE.split(text[offset:line_end])
+        plain = "".join(pieces)
+        # Where each backslash was taken out.
+        gaps = list(accumulate(map(len, pieces[:-1])))
+        for found in _search(plain, _ascii(plain)):
+            start, hidden, end = (
+                offset + at + bisect_left(gaps, at)
+                for at in (found.span[0], found.span[0] + found.public, found.span[1])
+            )
+            yield Secret((start, end), found.kind, found.mark, hidden - start, found.rank + 1)
+
+
+def _merged(found: list[Secret]) -> list[Secret]:
+    """One secret for each run of those that overlap."""
+    found.sort(key=lambda secret: (secret.span[0], -secret.span[1], secret.rank))
+    apart = found[:1]
+    for secret in found[1:]:
+        last = apart[-1]
+        if secret.span[0] >= last.span[1]:
+            apart.append(secret)
+            continue
+        last.span = last.span[0], max(last.span[1], secret.span[1])
+        if secret.rank < last.rank:
+            last.kind, last.mark, last.rank = secret.kind, secret.mark, secret.rank
+    return apart
+
+
+def _odd_words(data: bytes) -> str:
+    """The long words that may be generated, each with what leads up to it, in lower case."""
+    shape = data.translate(_SHAPE)
+    odd = set()
+    for sign in _GENERATED:
+        end = 0
+        while (at := shape.find(sign, end)) >= 0:
+            start = shape.rfind(32, 0, at) + 1
+            if (end := shape.find(32, at)) < 0:
+                end = len(data)
+            if end - start >= _SHORTEST_TOKEN and not _is_name(data, start, end):
+                odd.add(data[max(start - _REACH, 0) : end])
     return b" ".join(odd).lower().decode() if odd else ""
+
+
+def _is_name(data: bytes, start: int, end: int) -> bool:
+    """A token has capitals, or ends in a long unbroken run (emphasis aside), or is a UUID with a name."""
+    word = data[start:end]
+    if not word.islower() or word[-22:-2].isalnum():
+        return False
+    return not (word[-13] == _HYPHEN == word[-18] and _NAMES_A_KEY(data, start - 16, start))
 
 
 def _repeats(text: str, secrets: list[Secret]) -> list[Secret]:
@@ -106,7 +160,7 @@ def _repeats(text: str, secrets: list[Secret]) -> list[Secret]:
     for value, secret in islice(bare.items(), _MOST_REPEATED):
         at = text.find(value) if len(value) >= _SHORTEST_REPEATED else -1
         while at >= 0:
-            repeats.append(Secret((at, at + len(value)), secret.kind, secret.mark))
+            repeats.append(Secret((at, at + len(value)), secret.kind, secret.mark, 0, secret.rank))
             at = text.find(value, at + len(value))
     return repeats
 
@@ -115,8 +169,13 @@ def _matches(kind: Kind, text: str) -> Iterator[Secret]:
     for match in re.finditer(kind.pattern, text, re.ASCII):
         if not kind.is_placeholder(match):
             start, end = match.span("whole" if "whole" in match.re.groupindex else 0)
-            mark = sha256(match["secret"].encode(errors="replace")).hexdigest()[:4]
-            yield Secret((start, end), kind.name, mark, match.start("secret") - start)
+            yield Secret(
+                (start, end), kind.name, _mark(match["secret"]), match.start("secret") - start, kind.rank
+            )
+
+
+def _mark(value: str) -> str:
+    return sha256(value.encode(errors="replace")).hexdigest()[:4]
 
 
 _BY_CUE = [(cue, kind) for kind in TOKENS for cue in kind.cues]

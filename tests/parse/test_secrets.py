@@ -2,6 +2,7 @@
 
 import random
 import string
+from hashlib import sha256
 
 import pytest
 from hypothesis import given
@@ -55,6 +56,44 @@ SHAPES = [
     ("Shopify token", "shpat_", HEX, 32),
     ("Supabase token", "sbp_", HEX, 40),
     ("age secret key", "AGE-SECRET-KEY-1", BASE32, 58),
+    ("JWT", "eyJhbGciOiJIUzI1NiJ9" + ".eyJyb2xlIjoiYWRtaW4ifQ.", URL64, 43),
+    ("1Password token", "ops_eyJ", BASE64, 300),
+    ("Atlassian token", "ATATT", URL64, 180),
+    ("AWS Bedrock key", "ABSK", BASE64, 128),
+    ("Azure client secret", "k3x8Q~", ALNUM, 34),
+    ("CircleCI token", "CCIPAT_", ALNUM, 63),
+    ("Cloudflare token", "cfut_", ALNUM, 48),
+    ("Databricks token", "dapi", HEX, 32),
+    ("Doppler token", "dp.st.dev.", ALNUM, 43),
+    ("Figma token", "figd_", URL64, 40),
+    ("Fly.io token", "FlyV1 fm2_", BASE64, 400),
+    ("Google OAuth token", "ya29.", URL64, 160),
+    ("Grafana token", "glsa_", ALNUM, 41),
+    ("Heroku key", "HRKU-", URL64, 60),
+    ("LangSmith key", "lsv2_pt_", HEX, 43),
+    ("MongoDB Atlas secret", "mdb_sa_sk_", URL64, 40),
+    ("Neon API key", "napi_", ALNUM, 64),
+    ("Netlify token", "nfp_", ALNUM, 36),
+    ("New Relic key", "NRAK-", BASE32 + "0189", 27),
+    ("Pinecone key", "pcsk_", ALNUM, 70),
+    ("PlanetScale token", "pscale_pw_", URL64, 43),
+    ("Postman key", "PMAK-", HEX, 59),
+    ("Pulumi token", "pul-", HEX, 40),
+    ("Render key", "rnd_", ALNUM, 28),
+    ("Replicate token", "r8_", ALNUM, 37),
+    ("RubyGems key", "rubygems_", HEX, 48),
+    ("Sentry token", "sntryu_", HEX, 64),
+    ("SonarQube token", "squ_", HEX, 40),
+    ("Supabase key", "sb_secret_", URL64, 31),
+    ("Tailscale key", "tskey-auth-", ALNUM, 44),
+    ("Terraform token", "k3x8Qm2Zp9Lw4T.atlasv1.", ALNUM, 67),
+    ("Twilio API key", "SK", HEX, 32),
+    ("Vault token", "hvs.", URL64, 95),
+    ("Vercel token", "vcp_", ALNUM, 56),
+    ("API key", "DATADOG_API_KEY=", HEX, 32),
+    ("access token", "Authorization: Bearer ", ALNUM, 40),
+    ("secret key", '"client_secret": "', URL64, 32),
+    ("password", "PGPASSWORD=", ALNUM, 24),
     ("password in a URL", "postgres://app:", ALNUM, 14),
 ]
 ENDINGS = {"Azure storage key": "==", "password in a URL": "@db.internal/app"}
@@ -246,3 +285,82 @@ def test_a_key_that_is_commented_out_is_still_one():
 def test_a_password_is_masked_where_it_is_repeated():
     around = "The password is {0}, as in postgres://app:{0}@db.internal/app"
     assert mask(around.format(noise(ALNUM, 14))) == around.format("•" * 14)
+
+
+WORD = "q7Zk2Ib4Xw9Lm3"
+
+
+@pytest.mark.parametrize(
+    ("around", "secret"),
+    [
+        ("jdbc:postgresql://db.internal/app?user=app&password={}&ssl=true", WORD),
+        ("jdbc:oracle:thin:app/{}@db.internal:1521:app", WORD),
+        ("Server=db;User Id=sa;Password={};Encrypt=true", "k9@Lm2#pQ7!x"),
+        ("Driver=x;UID=sa;PWD={};", WORD),
+        ("postgres://app:{}@db.internal/app", f"${WORD}!x"),
+        ("user=studio password={}", WORD),
+        ("DB_PASS='{}'", WORD),
+        ("- **Password:** `{}`.", WORD),
+        ("The password is {}.", WORD),
+        ("| Passphrase | {} |", WORD),
+        ("mysql --password {} app", WORD),
+        ("密码 password={}です", WORD),
+        ("HEROKU_API_KEY={}", "3f2b8c1e-7a4d-" + "4e9b-b6f0-1c5d9e8a7b32"),
+    ],
+)
+def test_a_value_is_known_by_its_name(around, secret):
+    assert mask(around.format(secret)) == around.format("•" * len(secret))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "password=$PRINTER_PASSWORD, password=${DB_PW_2}, password=%DB_PW2%, password={{ db.pw }}",
+        "password: <your password>",
+        "password = get_password()",
+        "password = quote(kwargs.pop(",
+        "password: cfg.db.pw_v2",
+        "password: op://infra/db/k3x9",
+        "password: /run/keys/db_v2",
+        "password: required",
+        "password: ENC[AES256_GCM,data:" + noise(BASE64, 40),
+        "password: $2b$12$" + noise(ALNUM, 53),
+        'if ("password"===i&&(0,t.jsx)(',
+        "private_key: x25519.X25519PrivateKey",
+        "cost_per_token: 1.5000020000000002e-05",
+        "nextPageToken: " + noise(ALNUM, 40),
+        "PUBLIC_API_KEY=" + noise(ALNUM, 40),
+        "STRIPE_KEY=pk_live_" + noise(ALNUM, 24),
+        "cache key: " + noise(HEX, 40),
+        "token: " + noise(ALNUM, 24) + "...",
+        "resume_token: 3f2b8c1e-7a4d-4e9b-b6f0-1c5d9e8a7b32",
+        "rnd_getTheNextRandomNumberInList",
+        "eyJhbGciOiJIUzI1NiJ9" + ".eyJzdWIiOiIxMjM0NTY3ODkwIn0." + noise(URL64, 43),
+        "eyJhbGciOiJIUzI1NiJ9" + ".eyJyb2xlIjoiYWRtaW4ifQ.the-signature-goes-here",
+    ],
+    ids=lambda text: text[:40],
+)
+def test_a_name_without_a_random_value_is_ordinary(text):
+    assert find_secrets(text) == []
+
+
+@pytest.mark.parametrize("token", [TOKEN, "sk-ant-api03-" + "q7_Zk-" + noise(ALNUM, 90)])
+def test_markdown_escapes_hide_no_token(token):
+    escaped = token.replace("_", "\\_").replace("-", "\\-")
+    text = f"One\\_line.\na\\_b {escaped} c\\_d"
+    (found,), (plain,) = find_secrets(text), find_secrets(token)
+    assert (text[slice(*found.span)], found.kind, found.mark) == (escaped, plain.kind, plain.mark)
+    assert token[-20:] not in mask(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "kind", "value"),
+    [
+        (f"password={TOKEN}", "GitHub token", TOKEN[4:]),
+        (f"token: x-{TOKEN}", "GitHub token", TOKEN[4:]),
+        (f"https://app:nfp_{TOKEN[4:]}@db", "password in a URL", f"nfp_{TOKEN[4:]}"),
+    ],
+)
+def test_what_a_baseline_knows_a_secret_by(text, kind, value):
+    (found,) = find_secrets(text)
+    assert (found.kind, found.mark) == (kind, sha256(value.encode()).hexdigest()[:4])
