@@ -14,6 +14,8 @@ REGISTRY_FILES = {"domain": "domains.md", "owner": "owners.md"}
 class Registry(Struct, frozen=True, dict=True):
     path: str
     values: tuple[str, ...]
+    # By value, the GitHub users and teams on its row, such as `@acme/search`.
+    handles: dict[str, tuple[str, ...]] = {}
 
     def spelling(self, value: str) -> str:
         """The value as it is registered, if it is but for letter case."""

@@ -9,26 +9,40 @@ from memlint.parse.fences import find_fences
 _ITEM = r"[ \t]*(?:[-*+]|[0-9]+[.)])[ \t]+(?:\[[ xX]\][ \t]+)?(\S.*)"
 _HEADER_RULE = r"[ \t]*+\|?[ \t]*+:?-++:?[ \t]*+\|[-:| \t]*"
 _MARKED = r"[*_]*`([^`]+)`|\*\*(.+?)\*\*|__(.+?)__|\*([^*]+)\*|\[\[?([^\]|]+)|\"([^\"]+)\""
-_DESCRIPTION = r"[:：](?:\s|$)|：|\s[-=#→]+>?\s|[—–]|\s?[(（]|\t|\s\s"
+_DESCRIPTION = r"[:：](?:\s|$)|：|\s[-=#→]+>?\s|[—–]|\s?[(（]|\t|\s\s|\s`?@\w"
+# A GitHub user or team, and no part of an address.
+_HANDLE = r"(?<![^\s|,;:(\[`*_：（])@[A-Za-z0-9](?:[\w-]*[A-Za-z0-9])?(?:/[\w.-]*[A-Za-z0-9])?"
 
 
 def read_registry(text: str) -> tuple[str, ...]:
-    """Reads lines, not Markdown: a blank row would end a table, and lose the values after it."""
+    return tuple(read_handles(text))
+
+
+def read_handles(text: str) -> dict[str, tuple[str, ...]]:
+    """Read each value, with the `@handles` on its row.
+
+    This reads lines, not Markdown: a blank row would end a table, and lose the values after it.
+    """
     fences = find_fences(text)
     body = (text[fences.body_start :] if fences and fences.closed else text).replace("\xa0", " ")
     lines = list(_outside_code(re.sub(r"(?s)<!--.*?(?:-->|\Z)", "", body).splitlines()))
-    terms = []
+    rows = []
     in_table = False
     for line, following in pairwise([*lines, ""]):
         if re.fullmatch(_HEADER_RULE, line) or ("|" in line and re.fullmatch(_HEADER_RULE, following)):
             in_table = True
         elif item := re.fullmatch(_ITEM, line):
-            terms.append(_term(item[1]))
+            rows.append((_term(item[1]), line))
         elif in_table and "|" in line:
-            terms.append(_term(line.strip().removeprefix("|").partition("|")[0].strip()))
+            rows.append((_term(line.strip().removeprefix("|").partition("|")[0].strip()), line))
         elif line.strip():
             in_table = False
-    return tuple(dict.fromkeys(filter(None, terms)))
+    handles: dict[str, tuple[str, ...]] = {}
+    for term, row in rows:
+        if term:
+            found = re.findall(_HANDLE, row.replace("\\_", "_")) if "@" in row else []
+            handles[term] = tuple(dict.fromkeys([*handles.get(term, ()), *found]))
+    return handles
 
 
 def _outside_code(lines: list[str]) -> Iterator[str]:

@@ -96,6 +96,7 @@ def _find_registry(files: StoreFiles, name: str) -> str | None:
 
 
 def _read_registry(files: StoreFiles, path: str) -> Registry:
-    from memlint.parse.registry import read_registry
+    from memlint.parse.registry import read_handles
 
-    return Registry(path, tuple(map(nfc, read_registry(files.project.tree.text(path)))))
+    handles = read_handles(nfc(files.project.tree.text(path)))
+    return Registry(path, tuple(handles), handles)

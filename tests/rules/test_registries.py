@@ -1,6 +1,6 @@
 import pytest
 
-from memlint.parse.registry import read_registry
+from memlint.parse.registry import read_handles, read_registry
 
 from kit import memory
 
@@ -68,3 +68,17 @@ def test_an_unreadable_registry_stops_the_run(repo):
     done = repo.write({"registries/owners.md": b"- Ren\xe9\n"}, memory("a")).run("check")
     assert done.returncode == 2
     assert "registries/owners.md is not UTF-8" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("row", "handles"),
+    [
+        ("| Owner | Handle |\n|---|---|\n|ops|@acme/on.call, @ada|", ("@acme/on.call", "@ada")),
+        ("- ops @ada", ("@ada",)),
+        ("- `ops`: ask `@ada-l`, or **@bo\\_acme**.", ("@ada-l", "@bo_acme")),
+        ("- ops ([@ada](https://github.com/ada))", ("@ada",)),
+        ("- ops: ops@example.com, https://example.com/@ops <!-- @old -->", ()),
+    ],
+)
+def test_the_handles_on_an_owners_row(row, handles):
+    assert read_handles(row) == {"ops": handles}
