@@ -47,8 +47,12 @@ class Lookups:
 
     def topic(self, target: str) -> list[Document]:
         """Folded, and without the type's prefix."""
-        topic = self._topic(without_suffix(target))
-        return self._find("topic", topic, lambda document: map(self._topic, _spellings(document)))
+
+        def find(topic: str) -> list[Document]:
+            return self._find("topic", topic, lambda document: map(self._topic, _spellings(document)))
+
+        # A topic may itself open with a type, as in `feedback_user-likes-tea`.
+        return find(self._topic(without_suffix(target))) or find(fold(without_suffix(target)))
 
     def permalink(self, target: str) -> list[Document]:
         return self.name(target) or self.name(slug(without_suffix(target)))

@@ -81,6 +81,7 @@ def read_files(sources: list[Source], settings: FileSettings) -> list[MemoryFile
                 f"the {'file' if is_file else 'folder'} {source.unreadable}",
                 True,
             )
+            document.traits = guess_traits(text) if document.role == "memory" else 0
         elif not source.is_other and dialect.is_markdown:
             _read_by_role(file)
         files.append(file)

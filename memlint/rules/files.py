@@ -36,7 +36,8 @@ def unreadable_file(file: MemoryFile) -> Faults:
     repository (outside git, the store). The other files are still checked.
     """
     if file.unreadable:
-        yield Fault(WHOLE_FILE, file.unreadable)
+        message, _, help = file.unreadable.partition("; ")
+        yield Fault(WHOLE_FILE, message, help or None)
 
 
 @file_rule(

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import posixpath
 import re
+from bisect import bisect_left
 from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -61,24 +62,28 @@ def _pattern(key: str, pattern: str) -> Any:
 
 
 def _must_match(rule: HouseRule, pattern: Any, file: MemoryFile) -> Faults:
-    if not pattern.search(_searched(file)):
+    if not pattern.search(_searched(file.text)):
         yield Fault(WHOLE_FILE, rule.message, rule.help)
 
 
 def _must_not_match(rule: HouseRule, pattern: Any, file: MemoryFile) -> Faults:
-    data = _searched(file)
-    byte = at = 0
+    data = _searched(file.text)
+    if not pattern.search(data):
+        return
+    # Where each CR that was left out belongs.
+    returns = [found.start() - number for number, found in enumerate(re.finditer("\r\n", file.text))]
+    byte = start = 0
     for match in pattern.finditer(data):
         if found := match[0].decode(errors="ignore"):
-            at += len(data[byte : match.start()].decode(errors="ignore"))
-            byte = match.start()
+            start += len(data[byte : match.start()].decode(errors="ignore"))
+            byte, end = match.start(), start + len(found)
+            span = start + bisect_left(returns, start), end + bisect_left(returns, end)
             # The subject is not what matched: a baseline would hold the very words that are forbidden.
-            yield Fault((at, at + len(found)), rule.message, rule.help)
+            yield Fault(span, rule.message, rule.help)
 
 
-def _searched(file: MemoryFile) -> bytes:
-    """Encode the text so that `$` matches at a CRLF too, and every offset stays."""
-    return (file.text.replace("\r\n", "\n\n") if "\r" in file.text else file.text).encode()
+def _searched(text: str) -> bytes:
+    return (text.replace("\r\n", "\n") if "\r" in text else text).encode()
 
 
 class _FieldCheck:

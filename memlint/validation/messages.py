@@ -50,7 +50,7 @@ def describe(violation: Violation, name: str | None = None) -> tuple[str, str | 
     if keyword == "format" and expected == "date":
         return (
             f"{name} must be a date, found {found_text(found)}: {read_date(found).problem}",
-            "write YYYY-MM-DD",
+            "write the day itself, such as `2026-01-31`",
         )
     hint = None
     if keyword == "type":

@@ -104,6 +104,8 @@ class _Projects:
             root = min(
                 [root, *(store.path for store in found.config.store if within(root, store.path))], key=len
             )
+            if found.config.baseline and found.path and within(root, parent(found.path)):
+                root = parent(found.path)  # the baseline's paths start there, wherever memlint is run
         return Project(root, self._repositories[top] if top else None, found, self.tree)
 
 

@@ -46,7 +46,7 @@ def test_infos_and_repeated_warnings_are_counted_and_listed_with_v(repo):
         (10, 0),
         (12, 1),
     ]
-    assert "2 more `broken-link`" in short
+    assert "12  warning  broken-link" in short
     assert "12 warnings, 1 info" in short
     assert len(repo.findings("--dialect", "claude", infos=True)) == 13
 
@@ -128,3 +128,38 @@ def test_the_api_raises_one_kind_of_error(repo, options):
 
 def test_every_public_name_can_be_imported():
     assert all(getattr(memlint, name) for name in memlint.__all__)
+
+
+def messy(count):
+    return [
+        page(
+            f"memory/user_m{n}.md",
+            f"name: M {n}",
+            "description: Rule: do",
+            "type: user",
+            "keywords: x",
+            f"depends-on: x{n}",
+            "owner: a",
+            body=f"[[y{n}]] [z](z{n}.md)",
+        )
+        for n in range(count)
+    ]
+
+
+def test_a_long_run_fits_a_few_screens_and_ends_with_a_table(repo):
+    lines = repo.write(*messy(100)).run("check").stdout.splitlines()
+    table = repo.run("check", "--statistics").stdout.splitlines()
+    assert len(lines) < 170
+    assert lines[-3 - len(table) : -3] == table
+    assert ["100", "error", "invalid-frontmatter", "--fix", "fixes", "all"] in map(str.split, table)
+    assert all(any(f"[{row.split()[2]}]" in line for line in lines) for row in table)
+    assert len(repo.run("check", "--format", "concise").stdout.splitlines()) == 601 + 2
+
+
+def test_one_cause_is_one_block(repo):
+    out = repo.write(memory("a"), page("memory/user_b.md", "type: user")).run("check").stdout
+    assert (out.count("[missing-field]"), "`description` is missing" in out, "2 errors" in out) == (
+        1,
+        True,
+        True,
+    )

@@ -93,3 +93,55 @@ def test_a_note_is_found_by_permalink_title_path_or_slug(repo, target):
     repo.write(page("memory/people/A L.md", "title: Ada Lovelace", "permalink: folk/ada"))
     repo.write(page("memory/a.md", "title: A", body=f"[[{target}]]"))
     assert resolved(repo) == ["memory/people/A L.md"]
+
+
+PAGE = "## Cooling & Care\n\n## Notes\n\n## Notes\n\nSlowly. ^slow\n\n<a id='old'></a>\n\n```\n# Code\n```"
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        *("[[b#Cooling & Care]]", "[[b#cooling care|x]]", "[x](reference_b.md#cooling--care)", "[[b#^slow]]"),
+        *("[x](reference_b.md#notes-1)", "[x](reference_b.md#old)", "[x](reference_b.md#Cooling%20&%20Care)"),
+        *(
+            "[x](../docs/d.md#notes)",
+            "[x](../src/a.py#L3)",
+            "[x](../src/a.py:3)",
+            "[x](../src/)",
+            "[x](../dist/a.js)",
+        ),
+        *("[x](example.com/docs)", "[text](url)", "[[firing-log]]"),
+    ],
+)
+def test_a_link_to_a_heading_or_another_file_resolves(repo, link):
+    repo.write(
+        memory("a", body=link),
+        memory("b", body=PAGE),
+        {"docs/d.md": PAGE, "src/a.py": "", ".gitignore": "dist/\n"},
+    )
+    assert repo.write({"memory/templates/firing-log.md": ""}).commit().findings(infos=True) == []
+
+
+@pytest.mark.parametrize(
+    ("link", "rule"),
+    [
+        *(
+            (link, "broken-anchor")
+            for link in ("[[b#Code]]", "[[b#^fast]]", "[x](#notes)", "[x](../docs/d.md#notes-2)")
+        ),
+        *((link, "broken-link") for link in ("[x](../src/b.py)", "![x](plan.png)", "[x](../lib/)")),
+    ],
+)
+def test_a_link_to_a_heading_or_another_file_is_broken(repo, link, rule):
+    repo.write(memory("a", body=link), memory("b", body=PAGE), {"docs/d.md": PAGE, "src/a.py": ""}).commit()
+    assert repo.findings() == [f"{rule} reference_a.md:6"]
+
+
+def test_a_wikilink_in_frontmatter_counts(repo):
+    repo.write(memory("a", 'see: ["[[b]]", "[[gone]]"]', "note: write `[[name]]`"), memory("b"))
+    assert repo.findings() == ["unresolved-wikilink reference_a.md:5"]
+
+
+def test_a_broken_link_is_never_led_to_its_own_file(repo):
+    repo.write(memory("plan", body="[x](docs/reference_plan.md) [y](reference_plans.md)")).commit()
+    assert not [one for one in repo.json("check")["findings"] if "mean" in one["help"] or one["fix"]]

@@ -1,0 +1,80 @@
+"""A folder that Claude Code writes is held to what Claude Code needs, and to no more."""
+
+import pytest
+
+from kit import page
+
+M = ".claude/memory"
+
+
+def saved(name, *fields, body="Text."):
+    return page(
+        f"{M}/{name}.md", f"name: {name}", "description: A thing", "type: project", *fields, body=body
+    )
+
+
+def listed(*stems):
+    return {f"{M}/MEMORY.md": "".join(f"- [{stem}]({stem}.md)\n" for stem in stems)}
+
+
+def levels(repo):
+    return sorted((one["rule"], one["severity"]) for one in repo.json("check")["findings"])
+
+
+def test_a_memory_ages_only_on_request(repo):
+    repo.write(saved("a", "created: 2020-01-01"), listed("a"))
+    assert levels(repo) == []
+    assert levels(repo.write({"memlint.toml": "[staleness-days]\nproject = 30\n"})) == [("stale", "warning")]
+    repo.write({"memlint.toml": ""}, saved("a", "created: 2020-01-01", "staleness-days: 5"))
+    assert levels(repo) == [("stale", "warning")]
+
+
+@pytest.mark.parametrize("fields", [None, ["speaker: Ada"], ["type: conversation"], ["speaker: a: b: ["]])
+def test_an_attachment_is_checked_for_links_and_never_indexed(repo, fields):
+    body = "[gone](gone.md)"
+    repo.write(
+        saved("a"),
+        listed("a"),
+        page(f"{M}/talks/t.md", *fields, body=body) if fields else {f"{M}/talks/t.md": body},
+    )
+    assert levels(repo) == [("broken-link", "warning")]
+
+
+def test_a_file_in_a_subfolder_with_a_memorys_keys_is_a_memory(repo):
+    repo.write(saved("a"), listed("a"), page(f"{M}/more/b.md", "type: user"))
+    assert levels(repo) == [
+        ("missing-field", "warning"),
+        ("missing-field", "warning"),
+        ("unindexed", "warning"),
+    ]
+
+
+def test_a_file_without_frontmatter_is_an_info_once_it_is_indexed(repo):
+    repo.write(saved("a"), {f"{M}/b.md": "A fact.\n"})
+    assert levels(repo.write(listed("a"))) == [("missing-frontmatter", "warning"), ("unindexed", "warning")]
+    assert levels(repo.write(listed("a", "b"))) == [("missing-frontmatter", "info")]
+
+
+def test_a_shared_name_is_an_info_until_something_refers_to_it(repo):
+    repo.write(
+        saved("a"), page(f"{M}/b.md", "name: a", "description: d", "type: user"), listed("a", "b", "c")
+    )
+    assert levels(repo.write(saved("c"))) == [("duplicate-name", "info")]
+    assert levels(repo.write(saved("c", body="[[a]]"))) == [("duplicate-name", "warning")]
+
+
+def test_a_link_may_leave_out_the_files_type(repo):
+    tea = page(f"{M}/feedback_user-likes-tea.md", "name: Tea", "description: d", "type: feedback")
+    assert (
+        levels(repo.write(saved("a", body="[[user-likes-tea]]"), tea, listed("a", "feedback_user-likes-tea")))
+        == []
+    )
+
+
+def test_only_the_path_below_the_root_says_that_claude_code_wrote_it(repo):
+    repo.write(page("memory/user_a.md", "name: Bad Name", "description: d", "type: user")).commit()
+    repo.git("worktree", "add", ".claude/worktrees/w", "-b", "w")
+    for cwd in (".", ".claude/worktrees/w"):
+        assert repo.json("check", cwd=cwd)["stores"] == [
+            {"path": "memory", "dialect": "governed", "files": 1}
+        ]
