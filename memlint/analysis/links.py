@@ -6,6 +6,7 @@ import posixpath
 from functools import cached_property
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from memlint.analysis.lookups import Lookups
 from memlint.model.document import Document, Link
@@ -26,6 +27,8 @@ class Resolution(Struct, frozen=True, gc=False):
     candidates: tuple[Document, ...] = ()
     # The link leaves what memlint can vouch for: the repository or, outside git, the store.
     outside: bool = False
+    # This is what the link means, though the format's own tool would not find it.
+    loose: bool = False
 
     @property
     def dangles(self) -> bool:
@@ -46,9 +49,30 @@ class Resolver:
         self._tree = tree
         self._boundary = store.root if in_git and within(store.path, store.root) else store.path
         self._named: dict[str, Resolution] = {}
+        self._exact: dict[str, Resolution] = {}
         self._ordered = [getattr(self.lookups, name) for name in store.policy.lookups]
 
+    def follow(self, document: Document, link: Link) -> Resolution:
+        """Find where a link leads for the format's own tool. These are the graph's edges."""
+        if not (link.wiki and self.store.policy.exact_lookup):
+            return self._resolve(document, link)
+        target = nfc(f"{link.target}#{link.fragment}" if link.fragment else link.target)
+        if target.startswith(("/", *_RELATIVE)):
+            path = posixpath.normpath(posixpath.join(nfc(posixpath.dirname(document.path)), target))
+            return self._by_path.get(path.lstrip("/"), NOWHERE)
+        if target not in self._exact:
+            self._exact[target] = self._search(target, exact=True)
+        return self._exact[target]
+
     def resolve(self, document: Document, link: Link) -> Resolution:
+        """Find what a link means: where it leads, or else the file that it matches loosely."""
+        found = self.follow(document, link)
+        if found.path is None and link.wiki and self.store.policy.exact_lookup:
+            meant = self._resolve(document, link)
+            return replace(meant, loose=True) if meant.path else found
+        return found
+
+    def _resolve(self, document: Document, link: Link) -> Resolution:
         target = link.target
         if not link.wiki:
             return self.file(document.path, target)
@@ -63,9 +87,10 @@ class Resolver:
         return found
 
     def named(self, target: str) -> Resolution:
-        """What a wikilink to `target` means, wherever in the store it stands."""
+        """Find what a wikilink to `target` means, wherever in the store it stands."""
         if target not in self._named:
-            self._named[target] = NOWHERE if target.startswith(_RELATIVE) else self._search(target)
+            name = nfc(target.removeprefix("memory://"))
+            self._named[target] = NOWHERE if target.startswith(_RELATIVE) else self._search(name)
         return self._named[target]
 
     def dependency(self, name: str) -> Document | None:
@@ -92,10 +117,10 @@ class Resolver:
             for path, one in self.lookups.by_path.items()
         }
 
-    def _search(self, target: str) -> Resolution:
-        name = nfc(target.removeprefix("memory://"))
+    def _search(self, name: str, exact: bool = False) -> Resolution:
         for resolver in (self, *self.neighbours):
-            for lookup in resolver._ordered:
+            only = exact and resolver.store.policy.exact_lookup
+            for lookup in [getattr(resolver.lookups, only)] if only else resolver._ordered:
                 if found := lookup(name):
                     if len(found) > 1:
                         return Resolution(None, None, resolver.store, tuple(found))

@@ -1,6 +1,7 @@
 """The ways in which a link may name a memory. A dialect lists the ones that it uses, in order."""
 
 import posixpath
+from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import cached_property
 
@@ -36,7 +37,7 @@ class Lookups:
         return [found] if (found := self.by_path.get(f"{path}.md")) else []
 
     def path_end(self, target: str) -> list[Document]:
-        """In any letter case, as Obsidian has it."""
+        """Match the end of a path in any letter case, as Obsidian does."""
         end = without_suffix(target).casefold()
         return self._find("path-end", end, lambda document: endings(nfc(document.path[:-3]).casefold()))
 
@@ -46,13 +47,70 @@ class Lookups:
         )
 
     def topic(self, target: str) -> list[Document]:
-        """Folded, and without the type's prefix."""
+        """Match the folded name without its type's prefix."""
 
         def find(topic: str) -> list[Document]:
             return self._find("topic", topic, lambda document: map(self._topic, _spellings(document)))
 
         # A topic may itself open with a type, as in `feedback_user-likes-tea`.
         return find(self._topic(without_suffix(target))) or find(fold(without_suffix(target)))
+
+    def alias(self, target: str) -> list[Document]:
+        """Match one of Obsidian's `aliases`, in any letter case."""
+        return self._find(
+            "alias", target.casefold(), lambda one: (nfc(name).casefold() for name in one.aliases)
+        )
+
+    def basic_memory(self, target: str) -> list[Document]:
+        """Match as Basic Memory does. The project's name may come first, before `/` or `::`."""
+        project, colons, rest = target.partition("::")
+        if colons:
+            is_ours = not self._prefixes or self._is_project(project)
+            return self._in_project(rest.lstrip("/")) if is_ours else []
+        project, _, rest = target.partition("/")
+        return self._in_project(target) or (
+            self._in_project(rest) if rest and self._is_project(project) else []
+        )
+
+    def _in_project(self, target: str) -> list[Document]:
+        exact, titled = target.strip("/"), self.title(target)
+        if found := self.name(exact):
+            return found
+        is_path = "/" in target or is_markdown(target)
+        # A title that several notes share is settled only by a path.
+        if len(titled) > 1:
+            return (self._file(target) if is_path else []) or titled
+        wanted = slug(without_suffix(exact))
+        spellings = [wanted, *(prefix + wanted for prefix in self._prefixes)]
+        if self._is_project(exact.partition("/")[0]):
+            spellings += exact.partition("/")[2], wanted.partition("/")[2]
+        return next(filter(None, map(self.name, spellings)), None) or titled or self._file(target)
+
+    def _file(self, target: str) -> list[Document]:
+        """Match a path, or else the only one that differs just in letter case, `_` and `-`."""
+        path = target.rstrip("/")
+        path = path if is_markdown(path) else f"{path}.md"
+        if found := self.by_path.get(path):
+            return [found]
+        alike = self._find("file", _plain(path), lambda document: [_plain(nfc(document.path))])
+        return alike if len(alike) == 1 else []
+
+    def _is_project(self, name: str) -> bool:
+        known = self._prefixes or ("main/", f"{slug(posixpath.basename(self._store.path))}/")
+        return f"{slug(name)}/" in known and ":" not in name
+
+    @cached_property
+    def _prefixes(self) -> tuple[str, ...]:
+        """What most permalinks have before the slug of their path, and each start of that.
+
+        No file names the project. A workspace's name, or the store's own folder, may make the prefix longer.
+        """
+        documents = self._store.documents
+        sample = documents[:: len(documents) // 500 + 1]
+        named = ((one.label, slug(one.path[:-3])) for one in sample if "/" in one.label)
+        counts = Counter(name.removesuffix(own) for name, own in named if name.endswith(f"/{own}"))
+        prefix = max(counts, key=counts.__getitem__, default="")
+        return tuple(prefix[: at + 1] for at, char in enumerate(prefix) if char == "/")
 
     def permalink(self, target: str) -> list[Document]:
         return self.name(target) or self.name(slug(without_suffix(target)))
@@ -113,6 +171,10 @@ class Lookups:
 
 def without_suffix(name: str) -> str:
     return name[:-3] if "." in name and is_markdown(name) else name
+
+
+def _plain(path: str) -> str:
+    return path.casefold().replace("_", "-")
 
 
 def _spellings(document: Document) -> list[str]:

@@ -47,6 +47,7 @@ class StoreView:
         self.memories = store.memories
         self.resolver = Resolver(store, tree, in_git=repository is not None)
         self.resolve = self.resolver.resolve
+        self.follow = self.resolver.follow
         self.freshness = Ages(store, today, self.code).of
         self.dependencies = Dependencies(self.memories, self.resolver)
 
@@ -118,12 +119,12 @@ class StoreView:
     @cached_property
     def unresolved(self) -> list[tuple[Document, Link, Resolution]]:
         """The links that dangle or are ambiguous."""
-        resolve = self.resolve
+        follow = self.follow
         return [
             (document, link, found)
             for document in self.store.documents
             for link in document.links
-            if (found := resolve(document, link)).path is None and not found.outside
+            if (found := follow(document, link)).path is None and not found.outside
         ]
 
     @cached_property

@@ -38,6 +38,7 @@ _RULES: Levels = MEMORIES | {
 def _describe(file: MemoryFile) -> None:
     document = file.document
     document.dates = file.dates_of(*_DATES)
+    document.aliases = [alias.text for alias in file.texts_of("aliases")]
     document.relevance = file.valid("relevance")
     if tier := file.valid("tier"):
         document.tier = Text(tier, *file.fields["tier"].span)
@@ -87,7 +88,11 @@ CARDS = Dialect(
     marker=".memory-config.json",
     fits=lambda signs: signs.share(CARD) > 0.5,
     policy=Policy(
-        lookups=("path", "stem", "path_end"), verified_by=_DATES, decays=True, name_field="", verify_fields=()
+        lookups=("path", "stem", "path_end", "alias"),
+        verified_by=_DATES,
+        decays=True,
+        name_field="",
+        verify_fields=(),
     ),
     outline=_outline,
     describe=_describe,

@@ -114,6 +114,8 @@ class Document(Struct, array_like=True, gc=False):
     version: Text | None = None
     tier: Text | None = None
     relevance: float | None = None
+    # Other names that a wikilink may use.
+    aliases: list[str] = []
     # Wikilinks, and links to Markdown files.
     links: list[Link] = []
     # Links to other files and folders, and those within the page, which have no target.

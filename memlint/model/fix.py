@@ -37,7 +37,7 @@ class AddFrontmatter(Struct, tag=True, frozen=True):
 
 
 class Relink(Struct, tag=True, frozen=True):
-    """Point the Markdown link at `span` to another file, whose path starts at the store."""
+    """Point the link at `span` elsewhere: to a path from the store, or for a wikilink to a name."""
 
     span: Span
     path: str

@@ -73,6 +73,8 @@ class Policy(Struct, frozen=True):
 
     # Names of the lookups in `analysis.lookups`, tried in order.
     lookups: tuple[str, ...]
+    # Where the format's own tool is stricter than these, the lookup that agrees with it.
+    exact_lookup: str = ""
     # The date fields that `check` ages a memory from; the first that is present counts.
     verified_by: tuple[str, ...] = ()
     # Those that `stale` goes on to.

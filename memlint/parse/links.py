@@ -4,6 +4,7 @@ import re
 
 from memlint.model.document import Link
 from memlint.model.syntax import Node, Span
+from memlint.parse.secrets import MASK
 
 _ATTACHMENTS = (
     "png|jpe?g|gif|svg|webp|avif|bmp|pdf|mp[34]|m4a|wav|ogg|webm|mov|canvas|base|csv|zip|docx|xlsx|pptx"
@@ -41,6 +42,10 @@ def wiki_target(written: str) -> str:
     # In a table the bar before a label is escaped.
     name = re.split(_HEADING, written.removesuffix("\\"), maxsplit=1)[0]
     return "" if re.search(_NO_PAGE, name[:500]) else " ".join(name.split())
+
+
+def fits_wikilink(name: str) -> bool:
+    return not re.search(rf"[\[\]|`{MASK}]", name) and wiki_target(name) == name
 
 
 def fragment_of(destination: str, wiki: bool) -> str:

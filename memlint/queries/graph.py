@@ -132,7 +132,7 @@ class _Builder:
             if target := view.resolver.dependency(name.text):
                 yield SUPERSEDES, self._node(view, target), target
         for link in memory.links:
-            found = view.resolve(memory, link)
+            found = view.follow(memory, link)
             if found.dangles:
                 yield link.kind, self._missing(view, link.target), None
             elif (

@@ -66,7 +66,7 @@ def _backlinks(workspace: Workspace) -> dict[int, dict[str, None]]:
     found: dict[int, dict[str, None]] = {}
     for view in workspace.all_views:
         for memory in view.memories:
-            targets = [view.resolve(memory, link).document for link in memory.links]
+            targets = [view.follow(memory, link).document for link in memory.links]
             targets += [view.resolver.dependency(name.text) for name in memory.depends_on + memory.supersedes]
             path = shown(view.store.path_of(memory))
             for target in targets:
@@ -125,7 +125,7 @@ def _relations(view: StoreView, memory: Document, text: str) -> list[ShownRelati
             resolved = shown(view.store.path_of(target)) if target else None
             relations.append(ShownRelation(kind, name.text, None, resolved))
     for link in memory.links:
-        path = view.resolve(memory, link).path
+        path = view.follow(memory, link).path
         relations.append(
             ShownRelation(link.kind, _as_written(text, link), link.context, path and shown(path))
         )

@@ -8,14 +8,15 @@ from memlint.analysis.view import StoreView
 from memlint.model.document import Document, Link
 from memlint.model.finding import Fault
 from memlint.model.fix import Relink
-from memlint.parse.links import is_markdown
+from memlint.parse.links import fits_wikilink, is_markdown
 from memlint.parse.names import anchor_key
 from memlint.parse.quoting import listing, quoted
-from memlint.rules.examples import memory
+from memlint.rules.examples import memory, page
 from memlint.rules.rule import StoreFaults, store_rule
 from memlint.system.paths import relative, within
 
 _HOSTS = memory("hosts", body="## Staging\n\nIt is wiped on Fridays.")
+_AMARA = page("people/amara.md", "title: Amara Okafor", "permalink: main/people/amara")
 
 
 @store_rule(
@@ -108,6 +109,8 @@ def broken_anchor(view: StoreView) -> StoreFaults:
     for document in view.store.documents:
         for link in (*document.links, *document.other_links):
             if link.fragment and not re.fullmatch(r"L\d+(?:-L?\d+)?|top|\W+", link.fragment):
+                if link.wiki and view.store.policy.exact_lookup and view.follow(document, link).path:
+                    continue  # the `#` is part of a note's title
                 path = view.resolve(document, link).path if link.target else view.store.path_of(document)
                 anchors = view.files.anchors(path) if path and is_markdown(path) else None
                 if anchors is None or (link.wiki and not anchors):
@@ -121,14 +124,19 @@ def broken_anchor(view: StoreView) -> StoreFaults:
 
 @store_rule(
     "unresolved-wikilink",
-    bad=memory("deploys", body="See [[hsots]].") | memory("hosts"),
-    good=memory("deploys", body="See [[hosts]].") | memory("hosts"),
+    fix="unsafe",
+    dialect="notes",
+    bad=page("crew.md", "title: Crew", body="- led_by [[amara okafor]]") | _AMARA,
+    good=page("crew.md", "title: Crew", body="- led_by [[Amara Okafor]]") | _AMARA,
 )
 def unresolved_wikilink(view: StoreView) -> StoreFaults:
     """A `[[link]]` names no memory.
 
     Claude Code and Basic Memory allow a link to what is not written yet, so there it is an info. Links in
     code and comments do not count, and nor does one to a template or another file that exists.
+
+    Basic Memory wants a note's exact title, its permalink or its path. Where a link only nearly gives one,
+    the fix writes it out.
     """
     for document, link, found in view.unresolved:
         if (
@@ -138,7 +146,28 @@ def unresolved_wikilink(view: StoreView) -> StoreFaults:
             and not view.has_file_named(link.target)
         ):
             message = f"no memory is called {quoted(link.target, 100)}"
-            yield document, Fault(link.span, message, view.link_targets.hint(link.target), link.target)
+            fault = Fault(link.span, message, subject=link.target)
+            if not _suggest_exact(view, document, link, fault):
+                fault.help = view.link_targets.hint(link.target)
+            yield document, fault
+
+
+def _suggest_exact(view: StoreView, document: Document, link: Link, fault: Fault) -> bool:
+    """Where the link matches a note loosely, put a spelling that leads there into the help and the fix."""
+    meant = view.resolve(document, link)
+    if (note := meant.document) is None:
+        return False
+    names = [text.text for text in (note.title, note.name) if text] + [note.path]
+    for name in filter(fits_wikilink, [link.target, *names]):
+        if view.follow(document, Link(name, 0, 0, True)).path == meant.path:
+            if link.fragment:
+                # To drop the heading would lose what other tools can follow.
+                fault.message = f"Basic Memory reads {quoted(f'#{link.fragment}')} as part of the note's name"
+                fault.help = f"link to {quoted(name, 100)}, and name the heading beside the link"
+            else:
+                fault.help, fault.edits = f"did you mean {quoted(name, 100)}?", (Relink(link.span, name),)
+            return True
+    return False
 
 
 @store_rule(

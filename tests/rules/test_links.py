@@ -86,10 +86,8 @@ def test_columns_count_characters(repo):
     assert [finding[key] for key in ("line", "column", "end_line", "end_column")] == [7, 7, 7, 18]
 
 
-@pytest.mark.parametrize(
-    "target", ["folk/ada", "Ada Lovelace", "people/A L.md", "ada-lovelace", "ada", "memory://folk/ada"]
-)
-def test_a_note_is_found_by_permalink_title_path_or_slug(repo, target):
+@pytest.mark.parametrize("target", ["folk/ada", "Ada Lovelace", "people/A L.md", "Folk/Ada", "PEOPLE/a l"])
+def test_a_note_is_found_by_permalink_title_or_path(repo, target):
     repo.write(page("memory/people/A L.md", "title: Ada Lovelace", "permalink: folk/ada"))
     repo.write(page("memory/a.md", "title: A", body=f"[[{target}]]"))
     assert resolved(repo) == ["memory/people/A L.md"]

@@ -102,7 +102,7 @@ def _edits(
         case Relink(span, path):
             link = next(link for link in (*document.links, *document.other_links) if link.span == span)
             target = path_to(posixpath.normpath(join(view.store.path, path)), parent(finding.file), link)
-            edits = list(link_edits(text, link, target))
+            edits = list(link_edits(text, link, path if link.wiki else target))
     if not edits:
         raise EditError("the fix does not fit the file's text")
     return edits

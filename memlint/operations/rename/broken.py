@@ -89,7 +89,9 @@ class Comparison:
     def _compare_link(self, was: Resolution, now: Reference, found: BrokenReferences) -> None:
         if was.path is None:
             found.dangling.append(now.link)
-        elif now.resolution.path != self._moved.get(was.path, was.path):
+        elif (found_now := now.resolution).path != self._moved.get(was.path, was.path) or (
+            found_now.loose and not was.loose
+        ):
             found.links.append((now.link, self._new_target(was, now, found)))
 
     def _compare_schema(self, was: Resolution, now: Reference, found: BrokenReferences) -> None:

@@ -10,7 +10,7 @@ from memlint.analysis.view import StoreView
 from memlint.model.document import Document, Link
 from memlint.model.syntax import Text
 from memlint.parse.edits import Edit
-from memlint.parse.links import is_markdown, target_span, wiki_target
+from memlint.parse.links import fits_wikilink, is_markdown, target_span
 from memlint.parse.names import nfc
 from memlint.parse.quoting import link_destination
 from memlint.parse.secrets import MASK
@@ -91,7 +91,7 @@ def new_target(
         by_path = dotted.removeprefix("./") if dotted.startswith("./../") else dotted
         by_path = by_path if is_markdown(link.target) else by_path[:-3]
         by_name = [] if link.target.startswith(("./", "../")) else _names(link, was, now)
-        candidates = [name for name in [*by_name, by_path] if _fits_wikilink(name)]
+        candidates = [name for name in [*by_name, by_path] if fits_wikilink(name)]
         if link.kind == URL:
             candidates = [name for name in candidates if name.startswith(URL_SCHEME) and " " not in name]
     else:
@@ -101,8 +101,10 @@ def new_target(
             candidates.insert(
                 0, ("/" if link.target.startswith("/") else "") + relative(now.path, view.store.root)
             )
+    # A spelling that the format's own tool follows is better than one that only matches loosely.
+    spellings = ((one, find) for find in (view.follow, view.resolve) for one in candidates)
     return next(
-        (one for one in candidates if view.resolve(source, Link(one, 0, 0, link.wiki)).path == now.path), None
+        (one for one, find in spellings if find(source, Link(one, 0, 0, link.wiki)).path == now.path), None
     )
 
 
@@ -122,7 +124,3 @@ def _spellings(document: Document, suffix: str) -> dict[str, str]:
     names = {"title": document.title, "name": document.name}
     by_file = {"stem": document.stem + suffix, "path": document.path[:-3] + suffix}
     return by_file if suffix else {kind: name.text for kind, name in names.items() if name} | by_file
-
-
-def _fits_wikilink(name: str) -> bool:
-    return not re.search(rf"[\[\]|`{MASK}]", name) and wiki_target(name) == name
