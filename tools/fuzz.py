@@ -28,7 +28,8 @@ with atheris.instrument_imports(include=["memlint"]):
     from memlint.rules.rule_set import RuleSet
     from memlint.schema.readers.load import read_schema
     from memlint.schema.writers.targets import TARGETS, compile_schema
-    from memlint.schema.xmd.check import check_xmd
+    from memlint.schema.xmd.advice import style_faults, weak_descriptions
+    from memlint.schema.xmd.outline import parse_outline
     from memlint.workspace.check_files import check_sources
 
 EXAMPLES = Path(__file__).resolve().parent.parent / "examples"
@@ -68,7 +69,8 @@ def config(data):
 
 def schema(data):
     text = data.decode(errors="replace")
-    check_xmd(text)
+    outline = parse_outline(text)
+    list(style_faults(outline)), list(weak_descriptions(outline))
     with suppress(MemlintError):
         compile_schema(read_schema(SchemaFile("/schema", text)), list(TARGETS)[len(data) % len(TARGETS)])
 

@@ -1,6 +1,7 @@
 """`memlint schema`."""
 
 import os
+from contextlib import suppress
 
 import click
 
@@ -13,10 +14,12 @@ from memlint.cli.options import (
     store_options,
 )
 from memlint.cli.streams import emit, in_colour, note
+from memlint.discovery.search import NoStoreError
 from memlint.model.errors import MemlintError
 from memlint.output import findings
 from memlint.output.json import to_json
 from memlint.output.terminal import visible
+from memlint.queries.schema_built_in import is_built_in
 from memlint.queries.schema_files import compile_file, open_schema, validate_records
 from memlint.schema.writers.targets import TARGETS, Compiled, compile_schema
 
@@ -39,19 +42,40 @@ def command() -> None:
 @click.argument("file", type=click.Path(readable=False))
 @click.option("--to", "target", type=_TARGET, required=True, help="The language to write.")
 @click.option("--entity", metavar="NAME", help="Only this object or entity.")
+@click.option(
+    "--store", metavar="PATH", type=click.Path(), help="Take owners, domains and types from this store."
+)
 @output_option
 @diff_option
-def compile_command(file: str, target: str, entity: str | None, output: str | None, diff: bool) -> None:
+@store_options
+def compile_command(
+    file: str,
+    target: str,
+    entity: str | None,
+    store: str | None,
+    output: str | None,
+    diff: bool,
+    options: StoreOptions,
+) -> None:
     """Translate a schema into another language.
 
-    Whatever the target cannot say is listed on standard error.
+    Whatever the target cannot say is listed on standard error. `governed` and `cards` get the owners, domains
+    and types of the stores found from the working folder.
 
     \b
     Examples:
       memlint schema compile memory.xmd.yml --to postgres
       memlint schema compile governed --to markdown -o docs/writing-memories.md
     """
-    compiled = compile_file(file, target, entity)
+    if store and not is_built_in(file):
+        raise MemlintError("--store applies only to the schemas `governed` and `cards`")
+    views = []
+    if store:
+        views = options.load([store], allow_empty=True).views
+    elif is_built_in(file):
+        with suppress(NoStoreError):
+            views = options.load([], allow_empty=True).views
+    compiled = compile_file(file, target, entity, [view.store for view in views])
     if output and os.path.exists(output) and os.path.exists(file) and os.path.samefile(output, file):
         raise MemlintError(f"{output} is the schema being compiled; write to another file")
     _deliver(compiled, output, diff)

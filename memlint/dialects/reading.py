@@ -141,6 +141,9 @@ def _describe(file: MemoryFile) -> None:
     document.owner = file.text_of("owner") or _listed_owner(file)
     if (file.dialect.structured_body or file.settings.has_schema) and not document.opaque:
         document.fields = file.fields
+        # A team's schema may describe `metadata` as it is written.
+        if file.frontmatter and (nested := file.frontmatter.fields.get("metadata")) and nested.value:
+            document.fields = file.fields | {"metadata": nested}
 
 
 def _read_fields(file: MemoryFile, fields: dict[str, Node]) -> None:

@@ -13,9 +13,8 @@ def render(comparison: Comparison) -> str:
         details = change.details
         if change.possible_rename:
             details = [*details, f"possibly a rename to {quoted(change.possible_rename, 130)}"]
-        lines.append(
-            f"{change.impact:<11}  {change.op:<15}  {change.target}{': ' * bool(details)}{'; '.join(details)}"
-        )
+        line = f"{change.impact:<11}  {change.op:<15}  {change.target}"
+        lines.append(f"{line}: {'; '.join(details)}" if details else line)
     if lines:
         lines.append("")
     for path, messages in comparison.reasons.items():

@@ -23,7 +23,7 @@ def render_frequencies(inference: Inference) -> str:
         lines[0] += f", without {inference.unreadable:,} whose frontmatter cannot be read"
     for label, use, field in rows:
         lines.append(
-            f"  {label:<{width}}  {_frequency(use.count, usage.memories)}  {_verdict(usage, use, field)}"
+            f"  {label:<{width}}  {_frequency(use.count, usage.memories)}  {_outcome(usage, use, field)}"
         )
     if len(rare) > _MOST_LEFT_OUT:
         lines.append(f"  and {len(rare) - _MOST_LEFT_OUT:,} more below {COMMON:.0%}")
@@ -58,7 +58,7 @@ def _frequency(count: int, total: int) -> str:
     return f"{count:>{len(str(total))}}/{total}  {100 * count // total:>3}%"
 
 
-def _verdict(usage: Usage, use: Use, field: Field | None) -> str:
+def _outcome(usage: Usage, use: Use, field: Field | None) -> str:
     if field:
         return f"{'required' if field.required else 'optional'} {field.type_name}"
     return "left out" if usage.share(use) < COMMON else "left out: the name is taken, or cannot be a field's"

@@ -24,7 +24,7 @@ _ALLOW_ALL = SchemaFile("/any.json", '{"type": "object"}')
 
 class Inference(Struct):
     usage: Usage
-    # Each use, with its field if it has earned one.
+    # Each use, with its field if it is common enough to have one.
     proposed: list[tuple[Use, Field | None]]
     schema: Schema
     # Memories of the type that were left out, since their frontmatter cannot be read.

@@ -1,8 +1,14 @@
 """Whether extracted records hold together."""
 
-from memlint.model.finding import Fault
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from memlint.rules.rule import Example, Faults, records_rule
 from memlint.rules.xmd import example_schema
+
+if TYPE_CHECKING:
+    from memlint.schema.records.check import Records
 
 _REFERRAL = """\
 relations:
@@ -31,12 +37,12 @@ def _referrals(*referrers: str) -> Example:
     bad=_customers('{"name": null}'),
     good=_customers('{"name": "Ada"}'),
 )
-def missing_key(faults: list[Fault]) -> Faults:
+def missing_key(records: Records) -> Faults:
     """A record lacks a field of its primary key.
 
     All such records collapse into one when they are stored.
     """
-    return (fault for fault in faults if fault.rule == "missing-key")
+    return records.missing_keys()
 
 
 @records_rule(
@@ -44,12 +50,12 @@ def missing_key(faults: list[Fault]) -> Faults:
     bad=_customers('{"name": "Ada"}', '{"name": "Ada"}'),
     good=_customers('{"name": "Ada"}', '{"name": "Bo"}'),
 )
-def duplicate_record(faults: list[Fault]) -> Faults:
+def duplicate_record(records: Records) -> Faults:
     """Two records have the same primary key, or the same `_ref`.
 
     With the same key, the later one overwrites the earlier when they are stored.
     """
-    return (fault for fault in faults if fault.rule == "duplicate-record")
+    return records.duplicates()
 
 
 @records_rule(
@@ -57,12 +63,12 @@ def duplicate_record(faults: list[Fault]) -> Faults:
     bad=_referrals("c"),
     good=_referrals("b"),
 )
-def relation_target(faults: list[Fault]) -> Faults:
+def relation_target(records: Records) -> Faults:
     """A row of a relation refers to no record, or to one of the wrong object.
 
     Each role holds the `_ref` of a record in the same document.
     """
-    return (fault for fault in faults if fault.rule == "relation-target")
+    return records.wrong_targets()
 
 
 @records_rule(
@@ -70,9 +76,9 @@ def relation_target(faults: list[Fault]) -> Faults:
     bad=_referrals("b", "a"),
     good=_referrals("b"),
 )
-def relation_cardinality(faults: list[Fault]) -> Faults:
+def relation_cardinality(records: Records) -> Faults:
     """A relation has more rows than one of its keys allows.
 
     No two rows may have the same records in all the roles of a key.
     """
-    return (fault for fault in faults if fault.rule == "relation-cardinality")
+    return records.excess_rows()

@@ -66,6 +66,7 @@ class Declaration(TypedDict, total=False):
     mutual: bool
     spans_writes: bool
     minor_if: Callable[[StoreView, Document, Fault], bool]
+    check_records: Callable[[Any], Faults]
 
 
 class Rule(Struct, frozen=True, kw_only=True):
@@ -95,6 +96,8 @@ class Rule(Struct, frozen=True, kw_only=True):
     spans_writes: bool = False
     # Picks the faults that take a dialect's `minor` level, where it has one for this rule.
     minor_if: Callable[[StoreView, Document, Fault], bool] | None = None
+    # What a store rule looks for under `schema validate`, if it runs there too.
+    check_records: Callable[[Any], Faults] | None = None
 
     def level_in(self, dialect: Dialect) -> Level | None:
         """Give the default level, or None where the rule does not apply. A house rule is for all memories."""

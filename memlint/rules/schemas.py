@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from memlint.model.finding import SameCause
 from memlint.rules.examples import page
 from memlint.rules.rule import Example, StoreFaults, store_rule
 from memlint.schema.memories.attached import catalog_of
@@ -26,6 +27,7 @@ _PERSON = _person("  name: string", "  born?: integer")
 @store_rule(
     "schema-violation",
     dialect="notes",
+    check_records=lambda records: records.violations(),
     bad=_PERSON | _ada("type: Person", body="- [name] Ada Lovelace\n- [born] long ago"),
     good=_PERSON | _ada("type: Person", body="- [name] Ada Lovelace\n- [born] 1815"),
 )
@@ -37,7 +39,12 @@ def schema_violation(view: StoreView) -> StoreFaults:
     keep to their keys. `settings.validation: strict` in a schema note makes this an error.
     """
     if catalog := catalog_of(view):
-        yield from catalog.violations()
+        for document, fault in catalog.violations():
+            # The dialect's own word on a field is enough.
+            if key := fault.frontmatter_key:
+                same = SameCause("missing-field", key), SameCause("invalid-field", key)
+                fault.yields_to = (*same, SameCause("missing-frontmatter"))
+            yield document, fault
 
 
 @store_rule(

@@ -1,10 +1,17 @@
-"""Whether an XMD file is a valid and useful schema."""
+"""Whether an XMD file is a valid and useful schema.
 
-from functools import lru_cache
+Each rule imports its check as it runs, since a cached run must not load the validator.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
 
 from memlint.dialects.file import MemoryFile
-from memlint.model.finding import Fault
 from memlint.rules.rule import Example, Faults, file_rule
+
+if TYPE_CHECKING:
+    from memlint.schema.xmd.outline import Outline
 
 _NAME = "name: {type: str, required: true, description: As the customer signs it}"
 _SCHEMA = f"""\
@@ -39,7 +46,9 @@ def xmd_structure(file: MemoryFile) -> Faults:
     It needs `objects` and `relations`, and takes no top-level keys but those, `xmd_version`, `title` and
     `description`. An object needs a field, a field needs a type, and a relation needs two roles or more.
     """
-    return _faults(file, "xmd-structure")
+    from memlint.schema.xmd.structure import structure_faults
+
+    return structure_faults(_outline(file))
 
 
 @file_rule(
@@ -54,7 +63,9 @@ def xmd_name(file: MemoryFile) -> Faults:
     A name starts with an ASCII letter, holds only ASCII letters, digits and underscores, and has at most 63
     characters. None may start with `xmemory_`, and no object or relation may be called `instance_config`.
     """
-    return _faults(file, "xmd-name")
+    from memlint.schema.xmd.names import invalid_names
+
+    return invalid_names(_outline(file))
 
 
 @file_rule(
@@ -69,7 +80,9 @@ def xmd_value(file: MemoryFile) -> Faults:
     The types are `str`, `int`, `float` and `bool`. Each member of an enum has exactly the field's type, and a
     default is one of the members. An int may stand for a float as a default.
     """
-    return _faults(file, "xmd-value")
+    from memlint.schema.xmd.consistency import value_faults
+
+    return value_faults(_outline(file))
 
 
 @file_rule(
@@ -84,7 +97,9 @@ def xmd_reference(file: MemoryFile) -> Faults:
     A primary key names fields of its own object, a role's `type` names an object, and a relation's key names
     one or more of its roles. Letter case counts.
     """
-    return _faults(file, "xmd-reference")
+    from memlint.schema.xmd.consistency import reference_faults
+
+    return reference_faults(_outline(file))
 
 
 @file_rule(
@@ -98,7 +113,9 @@ def xmd_optional_key(file: MemoryFile) -> Faults:
 
     An omitted key counts as empty, so the records that omit it collapse into one, each overwriting the last.
     """
-    return _faults(file, "xmd-optional-key")
+    from memlint.schema.xmd.consistency import optional_keys
+
+    return optional_keys(_outline(file))
 
 
 @file_rule(
@@ -114,7 +131,9 @@ def xmd_name_collision(file: MemoryFile) -> Faults:
     roles, and among objects and relations together. A field called `xuid` collides with the identifier that
     every record is given.
     """
-    return _faults(file, "xmd-name-collision")
+    from memlint.schema.xmd.names import colliding_names
+
+    return colliding_names(_outline(file))
 
 
 @file_rule(
@@ -128,7 +147,9 @@ def xmd_unknown_key(file: MemoryFile) -> Faults:
 
     It is accepted and has no effect, so a misspelt `required` or `primary_key` goes unnoticed.
     """
-    return _faults(file, "xmd-unknown-key")
+    from memlint.schema.xmd.structure import unknown_keys
+
+    return unknown_keys(_outline(file))
 
 
 @file_rule(
@@ -144,7 +165,9 @@ def xmd_style(file: MemoryFile) -> Faults:
     stated: not on a status, a count or a generated UUID. Give no default to a timestamp, a counter or an
     identifier. List nothing twice, and quote a `yes` or `no` that is text.
     """
-    return _faults(file, "xmd-style")
+    from memlint.schema.xmd.advice import style_faults
+
+    return style_faults(_outline(file))
 
 
 @file_rule(
@@ -159,15 +182,12 @@ def xmd_weak_description(file: MemoryFile) -> Faults:
     Descriptions are instructions to the extractor. One is weak if it only repeats the name, explains no
     member of its enum, or gives no format for a date. Roles need one where two have the same type.
     """
-    return _faults(file, "xmd-weak-description")
+    from memlint.schema.xmd.advice import weak_descriptions
+
+    return weak_descriptions(_outline(file))
 
 
-def _faults(file: MemoryFile, rule: str) -> Faults:
-    return (fault for fault in _checked(file.text) if fault.rule == rule)
+def _outline(file: MemoryFile) -> Outline:
+    from memlint.schema.xmd.outline import parse_outline
 
-
-@lru_cache(maxsize=64)
-def _checked(text: str) -> list[Fault]:
-    from memlint.schema.xmd.check import check_xmd
-
-    return check_xmd(text)
+    return parse_outline(file.text)

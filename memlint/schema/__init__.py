@@ -1,1 +1,1 @@
-"""The schema compiler, and the validator that every schema is checked by."""
+"""The schema compiler."""

@@ -14,12 +14,12 @@ _LONE_SURROGATE = r"\\u[dD](?:[89abAB]..(?!\\u[dD][c-fC-F])|[c-fC-F](?<![^\\]\\u
 
 def json_value(text: str) -> tuple[Any, bool]:
     """The value at the speed of `json`, and whether `json_tree` has a fault to locate in it."""
-    doubtful = False
+    suspect = False
 
     def mapping(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-        nonlocal doubtful
+        nonlocal suspect
         made = dict(pairs)
-        doubtful = doubtful or len(made) < len(pairs)
+        suspect = suspect or len(made) < len(pairs)
         return made
 
     def constant(name: str) -> None:
@@ -34,7 +34,7 @@ def json_value(text: str) -> tuple[Any, bool]:
         raise _too_deep(0) from None
     except ValueError:
         raise YamlError("a number has too many digits", 0) from None
-    return value, doubtful or _is_too_deep(value) or bool(re.search(_LONE_SURROGATE, text))
+    return value, suspect or _is_too_deep(value) or bool(re.search(_LONE_SURROGATE, text))
 
 
 def _is_too_deep(value: Any) -> bool:

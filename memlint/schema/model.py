@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cached_property
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -81,7 +82,7 @@ class Relation(Struct, frozen=True):
     keys: dict[str, tuple[str, ...]] = {}
 
 
-class Schema(Struct, frozen=True):
+class Schema(Struct, frozen=True, dict=True):
     language: Language
     entities: tuple[Entity, ...]
     relations: tuple[Relation, ...] = ()
@@ -96,12 +97,13 @@ class Schema(Struct, frozen=True):
 
     def expanded(self, field: Field) -> Field:
         """The field with the members and keywords of its definition, if it has one."""
-        for entity in (*self.entities, *self.definitions) if field.kind == "object" else ():
-            if entity.name == field.target:
-                return replace(
-                    field, target=None, fields=entity.fields, keywords=entity.keywords | field.keywords
-                )
-        return field
+        if field.kind != "object" or not (entity := self._by_name.get(field.target or "")):
+            return field
+        return replace(field, target=None, fields=entity.fields, keywords=entity.keywords | field.keywords)
+
+    @cached_property
+    def _by_name(self) -> dict[str, Entity]:
+        return {entity.name: entity for entity in (*self.entities, *self.definitions)}
 
     @property
     def describes_records(self) -> bool:

@@ -68,7 +68,7 @@ def syntax_fault(error: YamlError, text: str, *, as_json: bool = False) -> Fault
     return Fault((error.offset, error.offset + 1), message, hint, subject="syntax")
 
 
-def repeated_keys(tree: YamlTree, rule: str = "duplicate-key") -> list[Fault]:
+def repeated_keys(tree: YamlTree) -> list[Fault]:
     return [
         Fault(
             repeat.span,
@@ -76,7 +76,6 @@ def repeated_keys(tree: YamlTree, rule: str = "duplicate-key") -> list[Fault]:
             "merge the two, or rename one",
             subject=mask(repeat.key),
             related=Pointer(None, repeat.first, "it first appears here"),
-            rule=rule,
         )
         for repeat in tree.repeated
     ]

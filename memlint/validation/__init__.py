@@ -1,1 +1,1 @@
-"""Holding values to a JSON Schema. Every dialect needs this, and none needs the schema compiler."""
+"""Checking values against a JSON Schema. Every dialect needs this, and none needs the schema compiler."""

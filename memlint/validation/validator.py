@@ -6,7 +6,7 @@ lookaround or backreferences, which get a limited number of steps.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import Any, NoReturn
 
@@ -14,6 +14,7 @@ import jsonschema_rs
 from msgspec import Struct
 
 from memlint.parse.dates import read_date
+from memlint.validation.pointers import subschema
 
 JsonSchema = dict[str, Any]
 Path = tuple[str | int, ...]
@@ -76,26 +77,6 @@ class Validator:
             keyword = "patternSteps"
         holder = subschema(self.schema, error.schema_path[:-1]) or {}
         return (Violation(at, keyword, expected, error.instance, holder, error.message) for at in paths)
-
-
-def subschema(root: Any, steps: Iterable[str | int]) -> JsonSchema | None:
-    """The mapping that `steps` lead to inside `root`."""
-    for step in steps:
-        if isinstance(root, list) and str(step).isdecimal() and int(step) < len(root):
-            root = root[int(step)]
-        else:
-            root = root.get(step) if isinstance(root, dict) else None
-    return root if isinstance(root, dict) else None
-
-
-def referenced(root: Any, reference: Any) -> JsonSchema | None:
-    """What a `$ref` points at, if it is a JSON pointer into `root`."""
-    if not isinstance(reference, str) or reference.partition("/")[0] != "#":
-        return None
-    from urllib.parse import unquote
-
-    steps = unquote(reference).split("/")[1:]
-    return subschema(root, (step.replace("~1", "/").replace("~0", "~") for step in steps))
 
 
 def _is_conditional(error: jsonschema_rs.ValidationError) -> bool:

@@ -12,7 +12,7 @@ from typing import Any
 
 from memlint.model.syntax import Node
 from memlint.parse.dates import read_date
-from memlint.validation.validator import referenced
+from memlint.validation.pointers import referenced
 
 Reader = Callable[[Node], Any]
 _BOOLEANS = {"true": True, "false": False}

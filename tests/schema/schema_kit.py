@@ -1,9 +1,14 @@
 """Schemas for the tests: one written out, and strategies that generate more."""
 
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
+from memlint.dialects import DIALECTS
+from memlint.dialects.dialect import FileSettings
+from memlint.dialects.reading import Source, read_files
 from memlint.model.store import SchemaFile
 from memlint.parse.names import fold
+from memlint.rules.rule_set import RuleSet
 from memlint.schema.model import Entity, Field, Relation, Role, Schema
 from memlint.schema.readers.load import read_schema
 from memlint.schema.writers.targets import compile_schema
@@ -35,6 +40,15 @@ _EXTENSIONS = {"xmd": "yml", "json-schema": "json", "picoschema": "md"}
 
 def read(text, name="s.yml"):
     return read_schema(SchemaFile(f"/{name}", text))
+
+
+def check_xmd(text):
+    """What the rules for XMD files find, each fault with its rule."""
+    data = Source.of("s.yml", text.encode())
+    [file] = read_files([data], FileSettings("xmd"))
+    rules = [RuleSet()[name] for name in DIALECTS["xmd"].rules]
+    rules = [rule for rule in rules if file.frontmatter or rule.scope != "fields"]
+    return [replace(fault, rule=rule.id) for rule in rules for fault in rule.check(file)]
 
 
 def changed(old, new, text=LIBRARY):

@@ -150,3 +150,18 @@ def test_memories_pass_the_xmd_that_is_inferred_from_them(repo):
     inferred = repo.run("schema", "infer", "reference", "--to", "xmd").stdout
     assert [relation.name for relation in read(inferred).relations] == ["hosts", "ports"]
     assert messages(repo, inferred, "hosts: [z]") == []
+
+
+def test_a_schema_may_describe_metadata_as_it_is_written(repo):
+    nested = {
+        "properties": {"ticket": {"type": "integer"}},
+        "required": ["ticket"],
+        "additionalProperties": False,
+    }
+    schema = {
+        "properties": KNOWN | {"metadata": nested},
+        "required": ["metadata"],
+        "additionalProperties": False,
+    }
+    assert messages(repo, schema, *SAVED, "  ticket: 7") == []
+    assert messages(repo, schema, *SAVED) == ["`metadata.ticket` is required"]

@@ -9,7 +9,7 @@ from schema_kit import LIBRARY, changed, read
 
 from memlint.schema.writers.targets import TARGETS, compile_schema
 
-from kit import page
+from kit import memory, page
 
 PERSON = page(
     "person.md",
@@ -117,3 +117,28 @@ def test_diff_shows_what_the_output_file_would_become_and_writes_nothing(repo):
     assert repo.run(*command, "--diff").stdout == ""
     repo.write({"docs/guide.md": "Old\n"})
     assert "\n-Old\n" in repo.run(*command, "--diff").stdout and repo.read("docs/guide.md") == "Old\n"
+
+
+def test_the_governed_schema_has_the_stores_vocabulary_and_allows_metadata(repo):
+    repo.write(
+        memory("a"),
+        {
+            "memlint.toml": '[[store]]\npath = "memory"\ndialect = "governed"\ntypes = ["decision"]\n',
+            "registries/owners.md": "- ana\n- bo\n",
+            "registries/domains.md": "- billing\n",
+        },
+    )
+    validator = jsonschema.Draft202012Validator(
+        json.loads(compiled(repo, "governed", "--to", "json-schema").stdout)
+    )
+    head = {"name": "a", "description": "d"}
+    for fields, valid in [
+        ({"type": "decision", "owner": "bo", "domain": ["billing"]}, True),
+        ({"type": "user", "owner": None, "domain": "billing"}, True),
+        ({"type": "user", "owner": "cy"}, False),
+        ({"type": "user", "domain": ["sales"]}, False),
+        ({"type": "user", "domain": "sales"}, False),
+        ({"node_type": "memory"}, False),
+    ]:
+        assert validator.is_valid(head | fields) == validator.is_valid(head | {"metadata": fields}) == valid
+    assert "`ana` or `bo`" in compiled(repo, "governed", "--to", "markdown").stdout

@@ -155,3 +155,24 @@ def test_show_says_how_a_note_fits(repo):
 @pytest.mark.parametrize("example", ["notes", "schemas"])
 def test_the_examples_pass(repo, example):
     assert repo.findings(PROJECT / "examples" / example, infos=True) == []
+
+
+def test_a_field_that_notes_break_alike_is_shown_once(repo):
+    repo.write(schema("role: string"), *(note(title, "role: x", body="") for title in "ABCD"))
+    assert len(repo.findings()) == 4
+    assert repo.run("check").stdout.count("move `role` to `settings.frontmatter`") == 1
+
+
+def test_an_empty_list_is_a_required_keys_value(repo):
+    repo.write(
+        schema(settings=("frontmatter:", "  tags(array): string")),
+        note("Ada", "tags: []"),
+        note("Bo", "tags:"),
+    )
+    assert repo.findings() == ["schema-violation bo.md:4"]
+
+
+def test_a_remark_after_an_enums_value_gets_advice_that_works(repo):
+    [message] = said(repo.write(schema(), note("Ada", body="- [name] A\n- [level] new — since May")))
+    assert message.endswith("write only `new`, and put the rest in parentheses after it")
+    assert repo.write(note("Ada", body="- [name] A\n- [level] new (since May)")).findings() == []

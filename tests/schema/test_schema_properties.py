@@ -5,16 +5,15 @@ import jsonschema
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from schema_kit import LIBRARY, note_schemas, read, through, xmd_schemas
+from schema_kit import LIBRARY, check_xmd, note_schemas, read, through, xmd_schemas
 
 from memlint.model.errors import MemlintError
 from memlint.schema.evolution.diff import diff_schemas
 from memlint.schema.json_tree import json_tree
-from memlint.schema.records.check import check_records
+from memlint.schema.records.check import Records
 from memlint.schema.records.file import read_records
 from memlint.schema.source import place
 from memlint.schema.writers.targets import TARGETS, compile_schema
-from memlint.schema.xmd.check import check_xmd
 from memlint.validation.values import typed
 
 schemas = xmd_schemas() | note_schemas()
@@ -59,7 +58,7 @@ def test_a_schema_does_not_differ_from_itself_and_compiles_to_what_others_accept
 @given(values)
 def test_any_document_is_compiled_or_refused_with_a_place(value):
     text = json.dumps(value)
-    assert all(fault.rule for fault in check_xmd(text))
+    assert all(fault.span[1] <= len(text) + 1 for fault in check_xmd(text))
     try:
         schema = read(text, "s.json")
     except MemlintError as error:
@@ -77,9 +76,8 @@ def test_records_that_the_json_schema_refuses_have_a_fault(value):
         {"objects": {"Tool": [value]}},
         {"objects": {}, "relations": {"borrowed": [value]}},
     ):
-        assert check_records(schema, read_records(json.dumps(document), as_json=True)) or validator.is_valid(
-            document
-        )
+        records = Records(schema, read_records(json.dumps(document), as_json=True))
+        assert [*records.violations(), *records.missing_keys()] or validator.is_valid(document)
 
 
 @given(values, st.sampled_from([None, 1, "\t"]))

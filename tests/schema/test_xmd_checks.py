@@ -1,7 +1,5 @@
 import pytest
-from schema_kit import LIBRARY, TOKEN, changed, read
-
-from memlint.schema.xmd.check import check_xmd
+from schema_kit import LIBRARY, TOKEN, changed, check_xmd, read
 
 from kit import PROJECT
 

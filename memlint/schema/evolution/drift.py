@@ -36,7 +36,8 @@ def find_drift(
         if use.name not in names:
             names.append(use.name)
             drift.counts[use.name] = use.count
-            drift.lists += [use.name] * use.many
+            if use.many:
+                drift.lists.append(use.name)
 
     for contract in contracts:
         for field in contract.entity.fields:

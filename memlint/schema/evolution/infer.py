@@ -11,7 +11,7 @@ from memlint.schema.xmd.names import pascal_case
 
 
 def propose(usage: Usage, checked: Container[str]) -> list[tuple[Use, Field | None]]:
-    """Each use, with its field if it earns one. `checked` holds the folded types that have a schema."""
+    """Pair each use with its field, if it is common. `checked` holds the folded types that have a schema."""
     proposed: list[tuple[Use, Field | None]] = []
     taken = set()
     for use in filter(is_own_field, usage.uses):

@@ -23,7 +23,7 @@ Source = Literal["observation", "relation", "frontmatter"]
 # The share of the memories from which a field is worth declaring.
 COMMON = 0.25
 # What says which schema applies, and what tools write for themselves.
-_BOOKKEEPING = {"type", "schema", "settings", "permalink", "title", *ADDED_BY_CLAUDE_CODE}
+_BOOKKEEPING = {"type", "schema", "settings", "metadata", "permalink", "title", *ADDED_BY_CLAUDE_CODE}
 
 
 class Use(Struct):
@@ -81,7 +81,7 @@ def _stated(view: StoreView, document: Document) -> dict[tuple[Source, str], tup
             _text_kind(observation.content)
         )
     for link in document.links:
-        target = view.resolve(document, link).document if link.kind != LINKS_TO else None
+        target = view.follow(document, link).document if link.kind != LINKS_TO else None
         stated.setdefault(("relation", link.kind), ([], False))[0].append(target.type if target else None)
     for name, node in (document.fields or {}).items():
         if kinds := list(_kinds(node)):

@@ -5,7 +5,6 @@ from __future__ import annotations
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from memlint.model.document import Document
 from memlint.model.store import SchemaFile
 
 if TYPE_CHECKING:
@@ -28,18 +27,18 @@ def catalog_of(view: StoreView) -> Catalog | None:
     return _catalog(view) if view.store.schema or view.store.policy.schema_notes else None
 
 
-def is_schema_note(document: Document) -> bool:
-    return document.type in ("schema", "Schema")
-
-
 # Three rules ask in turn, and `show` asks once a memory.
 @lru_cache(maxsize=2)
 def _catalog(view: StoreView) -> Catalog | None:
-    involved = []
+    schemas, users = [], []
     if view.store.policy.schema_notes:
-        involved = [note for note in view.memories if "schema" in (note.fields or ()) or is_schema_note(note)]
-    if not involved and not view.store.schema:
+        for note in view.memories:
+            if note.type in ("schema", "Schema"):
+                schemas.append(note)
+            elif "schema" in (note.fields or ()):
+                users.append(note)
+    if not (schemas or users or view.store.schema):
         return None
     from memlint.schema.memories.catalog import Catalog
 
-    return Catalog(view, involved)
+    return Catalog(view, schemas, users)

@@ -1,4 +1,4 @@
-"""Which schemas each memory of a store is held to."""
+"""Which schemas apply to each memory of a store."""
 
 from __future__ import annotations
 
@@ -12,8 +12,7 @@ from memlint.model.finding import Fault
 from memlint.model.syntax import Node
 from memlint.parse.names import fold
 from memlint.parse.quoting import quoted
-from memlint.schema.memories.attached import is_schema_note
-from memlint.schema.memories.contract import Contract, Where
+from memlint.schema.memories.contract import Contract, SchemaFault, Where
 from memlint.schema.memories.rows import duplicate_keys, row_faults, wrong_target
 from memlint.schema.model import ANY_NOTE, Entity, Schema
 from memlint.schema.readers.schema_note import read_schema_note
@@ -26,8 +25,8 @@ Faults = list[tuple[Document, Fault]]
 
 
 class Catalog:
-    def __init__(self, view: StoreView, involved: list[Document]) -> None:
-        """`involved` are the notes that are schemas, or have a `schema` field."""
+    def __init__(self, view: StoreView, schemas: list[Document], users: list[Document]) -> None:
+        """`schemas` are the schema notes, and `users` the other notes that have a `schema` field."""
         self._view = view
         self.invalid: Faults = []
         self.unknown: Faults = []
@@ -44,10 +43,10 @@ class Catalog:
         self.schema = self._read_own()
         self._pinned = dict(self._notes)
         # Of two schemas for one entity, the one that is named after it applies by type.
-        for note in sorted(filter(is_schema_note, involved), key=_is_variant):
+        for note in sorted(schemas, key=_is_variant):
             self._add_schema_note(note)
-        for note in involved:
-            if not is_schema_note(note) and note.fields and note.fields["schema"].value:
+        for note in users:
+            if note.fields and note.fields["schema"].value:
                 self._chosen[note.path] = self._attached(note, note.fields)
 
     def contracts(self, document: Document) -> list[Contract]:
@@ -66,7 +65,7 @@ class Catalog:
         """Whether the entity of this folded name has a schema."""
         return entity in self._notes or entity in self._own
 
-    def violations(self) -> Iterator[tuple[Document, Fault]]:
+    def violations(self) -> Iterator[tuple[Document, SchemaFault]]:
         keyed: dict[Contract, list[Document]] = {}
         for document in self._view.memories:
             for contract in self.contracts(document) if document.fields is not None else ():
@@ -80,22 +79,26 @@ class Catalog:
         if self.schema and self.schema.relations:
             yield from row_faults(self._view, self.schema)
 
-    def faults(self, document: Document, contract: Contract) -> list[Fault]:
+    def faults(self, document: Document, contract: Contract) -> list[SchemaFault]:
         faults = contract.faults(document)
         for link in document.links if contract.targets else ():
             if (entity := contract.targets.get(link.kind)) and (
-                found := self._misfit(document, link, entity)
+                found := self._wrong_type(document, link, entity)
             ):
                 message = wrong_target(link, entity, found)
-                faults.append(contract.fault(link.span, message, None, f"{link.kind} {link.target}"))
+                faults.append(
+                    contract.fault(
+                        link.span, message, None, f"{link.kind} {link.target}", f"{link.kind} {found}"
+                    )
+                )
         return faults
 
-    def _misfit(self, document: Document, link: Link, entity: str) -> str | None:
+    def _wrong_type(self, document: Document, link: Link, entity: str) -> str | None:
         """The type of the link's target, if that is not `entity`, and `entity` has a schema."""
         wanted = fold(entity)
         if entity == ANY_NOTE or wanted not in self:
             return None
-        target = self._view.resolve(document, link).document
+        target = self._view.follow(document, link).document
         if target is None or target.opaque or not target.type or fold(target.type) == wanted:
             return None
         chosen = self._chosen.get(target.path)

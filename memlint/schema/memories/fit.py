@@ -59,7 +59,7 @@ def fit(view: StoreView, document: Document) -> Fit | None:
 
 @lru_cache(maxsize=2)
 def _messages(catalog: Catalog) -> dict[str, list[str]]:
-    """By path. Keys and cardinality can be judged only over the whole store."""
+    """List the violations by path. Keys and cardinality need the whole store."""
     found: dict[str, list[str]] = {}
     for document, fault in catalog.violations():
         found.setdefault(document.path, []).append(fault.message)

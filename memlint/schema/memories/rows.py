@@ -8,17 +8,17 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 
 from memlint.model.document import LINKS_TO, Document, Link
-from memlint.model.finding import Fault, Pointer
+from memlint.model.finding import Pointer
 from memlint.model.syntax import WHOLE_FILE, Span
 from memlint.parse.names import fold, nfc
 from memlint.parse.quoting import listing, quoted
+from memlint.schema.memories.contract import Contract, SchemaFault
 from memlint.schema.model import Relation, Schema
 
 if TYPE_CHECKING:
     from memlint.analysis.view import StoreView
-    from memlint.schema.memories.contract import Contract
 
-StoreFaults = Iterator[tuple[Document, Fault]]
+StoreFaults = Iterator[tuple[Document, SchemaFault]]
 
 
 def duplicate_keys(contract: Contract, documents: list[Document]) -> StoreFaults:
@@ -72,7 +72,7 @@ def row_faults(view: StoreView, schema: Schema) -> StoreFaults:
             if link.kind == LINKS_TO or not (relation := relations.get(fold(link.kind))):
                 continue
             row = _row(view, relation, document, link, kind)
-            if fault := row if isinstance(row, Fault) else _excess(relation, row, first_with):
+            if fault := row if isinstance(row, SchemaFault) else _excess(relation, row, first_with):
                 fault.subject = f"{relation.name} {link.target}"
                 yield document, fault
 
@@ -82,24 +82,26 @@ def wrong_target(link: Link, wanted: str, found: str) -> str:
     return f"{rule}, and {quoted(link.target)} is of type {quoted(found)}"
 
 
-def _row(view: StoreView, relation: Relation, document: Document, link: Link, kind: str) -> _Row | Fault:
+def _row(
+    view: StoreView, relation: Relation, document: Document, link: Link, kind: str
+) -> _Row | SchemaFault:
     own, other = relation.roles if fold(relation.roles[0].entity) == kind else reversed(relation.roles)
     if fold(own.entity) != kind:
         ends = " and ".join(quoted(role.entity) for role in relation.roles)
-        return Fault(
+        return SchemaFault(
             link.span,
             f"{quoted(relation.name)} links {ends}, and this memory is of type {quoted(document.type)}",
         )
-    found = view.resolve(document, link)
+    found = view.follow(document, link)
     target = found.document
     if target and target.type and not target.opaque and fold(target.type) != fold(other.entity):
-        return Fault(link.span, wrong_target(link, other.entity, target.type))
+        return SchemaFault(link.span, wrong_target(link, other.entity, target.type))
     return _Row(
         document, link, {own.name: view.store.path_of(document), other.name: found.path or fold(link.target)}
     )
 
 
-def _excess(relation: Relation, row: _Row, first_with: dict[tuple[str, ...], _Row]) -> Fault | None:
+def _excess(relation: Relation, row: _Row, first_with: dict[tuple[str, ...], _Row]) -> SchemaFault | None:
     keyed = [
         ((relation.name, name, *(row.ends[role] for role in roles)), name)
         for name, roles in relation.keys.items()
@@ -111,7 +113,7 @@ def _excess(relation: Relation, row: _Row, first_with: dict[tuple[str, ...], _Ro
             roles = listing([quoted(role) for role in relation.keys[name]])
             message = f"{quoted(relation.name)} allows one link for each {roles}, and this is a second"
             related = Pointer(first.document.path, first.link.span, "the first is here")
-            return Fault(
+            return SchemaFault(
                 row.link.span, message, f"remove one, or loosen the key {quoted(name)}", related=related
             )
     for values, _ in keyed:

@@ -11,7 +11,8 @@ from memlint.parse.names import fold
 from memlint.schema.model import KINDS, Entity, Field, Kind, Mode, Schema
 from memlint.schema.source import FaultySchemaError
 from memlint.schema.writers.naming import Names
-from memlint.validation.validator import JsonSchema, referenced, subschema
+from memlint.validation.pointers import referenced, subschema
+from memlint.validation.validator import JsonSchema
 
 _DEFINITIONS = ("$defs", "definitions")
 _ANNOTATIONS = {"title", "description", "default"}
@@ -158,14 +159,14 @@ def _take_null(rest: JsonSchema) -> bool:
             del rest["anyOf"]
             rest.update(other | rest)
             return True
-    verdicts = []
+    allows_null = []
     for keyword, null in (("type", "null"), ("enum", None)):
         if keyword in rest:
             allowed = rest[keyword] if isinstance(rest[keyword], list) else [rest[keyword]]
-            verdicts.append(null in allowed)
+            allows_null.append(null in allowed)
             if others := [member for member in allowed if member != null]:
                 rest[keyword] = others[0] if keyword == "type" and len(others) == 1 else others
-    return bool(verdicts) and all(verdicts)
+    return bool(allows_null) and all(allows_null)
 
 
 def _description(rest: JsonSchema) -> str | None:

@@ -5,13 +5,17 @@ from typing import Any
 from memlint.model.syntax import Node
 from memlint.schema.model import Entity, Field, Relation, Role, Schema
 from memlint.schema.source import FaultySchemaError
-from memlint.schema.xmd.check import xmd_errors
-from memlint.schema.xmd.outline import SPELLINGS
+from memlint.schema.xmd.consistency import reference_faults, value_faults
+from memlint.schema.xmd.names import invalid_names
+from memlint.schema.xmd.outline import SPELLINGS, read_outline
+from memlint.schema.xmd.structure import structure_faults
 from memlint.validation.values import typed
 
 
 def read_xmd(root: Node) -> Schema:
-    if errors := xmd_errors(root):
+    outline = read_outline(root)
+    checks = (structure_faults, invalid_names, value_faults, reference_faults)
+    if errors := [fault for check in checks for fault in check(outline)]:
         raise FaultySchemaError(*errors)
     document = typed(root)
     return Schema(

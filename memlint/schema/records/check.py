@@ -10,7 +10,7 @@ from memlint.analysis.suggest import Suggester
 from memlint.model.finding import Fault, Pointer
 from memlint.parse.quoting import listing, quoted
 from memlint.parse.secrets import mask
-from memlint.schema.model import Entity, Relation, Role, Schema
+from memlint.schema.model import Entity, Role, Schema
 from memlint.schema.records.file import RecordsFile
 from memlint.schema.writers.json_schema import (
     HANDLE,
@@ -20,132 +20,138 @@ from memlint.schema.writers.json_schema import (
     row_schema,
 )
 from memlint.validation.messages import describe, dotted, found_text
-from memlint.validation.validator import Path, Validator
+from memlint.validation.validator import JsonSchema, Path, Validator
 
-Located = Iterator[tuple[Path, Any]]
-
-
-def check_records(schema: Schema, file: RecordsFile) -> list[Fault]:
-    """Each fault has its rule."""
-    return [*file.repeated, *_Records(schema, file).faults()]
+Located = list[tuple[Path, Any]]
 
 
-class _Records:
+class Records:
+    """A records file under its schema. Each public method finds one kind of fault."""
+
     def __init__(self, schema: Schema, file: RecordsFile) -> None:
         self._schema = schema
         self._file = file
-        # By handle: the entities of the records that have it, and where the first stands.
-        self._handles: dict[str, tuple[list[str], Path]] = {}
+        value = file.value
+        self._is_document = schema.describes_records or _is_records_document(value, schema.entities[0])
+        if self._is_document:
+            self._records = [(one, _listed(value, "objects", one.name)) for one in schema.entities]
+        else:
+            entity = schema.entities[0]
+            kind = (schema.written or entity_schema(entity)).get("type", "object" if entity.fields else None)
+            self._records = [
+                (entity, _listed(value) if kind == "object" and type(value) is list else [((), value)])
+            ]
+        self._rows = [(one, _listed(value, "relations", one.name)) for one in schema.relations]
+        # By handle, the records that have it. It is taken out of each, since no schema declares it.
+        self._handles: dict[str, list[tuple[str, Path]]] = {}
+        for entity, records in self._records if self._is_document else ():
+            for path, record in records:
+                if type(record) is dict and type(record.get(HANDLE)) is str:
+                    self._handles.setdefault(record.pop(HANDLE), []).append((entity.name, path))
+
+    def violations(self) -> Iterator[Fault]:
+        schema = self._schema
+        yield from self._file.repeated
+        if self._is_document:
+            outline = replace(schema, entities=tuple(Entity(one.name, ()) for one in schema.entities))
+            yield from self._violations(records_schema(outline), [((), _emptied(self._file.value))])
+        for entity, records in self._records:
+            own = record_schema(entity) if self._is_document else entity_schema(entity)
+            yield from self._violations(schema.written or own, records, entity.primary_key)
+        for relation, rows in self._rows:
+            yield from self._violations(row_schema(relation), rows)
+
+    def missing_keys(self) -> Iterator[Fault]:
+        for entity, records in self._records:
+            for path, record in records:
+                for name in _absent(record, entity.primary_key):
+                    message = (
+                        f"{_name(path)} has no {quoted(name)}, so it collapses into any other without one"
+                    )
+                    yield self._fault(
+                        (*path, name), message, "give it a value: it is part of the primary key"
+                    )
+
+    def duplicates(self) -> Iterator[Fault]:
+        for handle, ((_, first), *others) in self._handles.items():
+            for _, path in others:
+                message = f"{_name(path)} has the same `{HANDLE}` as {_name(first)}: {found_text(handle)}"
+                yield self._fault((*path, HANDLE), message, "give each record its own", (*first, HANDLE))
+        for entity, records in self._records:
+            key = entity.primary_key
+            first_with: dict[tuple[Any, ...], Path] = {}
+            for path, record in records if key else ():
+                values = tuple(map(record.get, key)) if type(record) is dict else (None,)
+                if None not in values and (same := _first(first_with, values, path)):
+                    message = (
+                        f"{_name(path)} has the same primary key as {_name(same)}: {_pairs(key, values)}"
+                    )
+                    yield self._fault((*path, key[0]), message, "merge the two", (*same, key[0]))
+
+    def wrong_targets(self) -> Iterator[Fault]:
+        for relation, rows in self._rows:
+            for path, row in rows:
+                for role in relation.roles if type(row) is dict else ():
+                    if (
+                        type(handle := row.get(role.name)) is str
+                        and (role.entity, handle) not in self._linkable
+                    ):
+                        yield self._wrong_target(role, handle, (*path, role.name))
+
+    def excess_rows(self) -> Iterator[Fault]:
+        for relation, rows in self._rows:
+            first_with: dict[str, dict[tuple[Any, ...], Path]] = {name: {} for name in relation.keys}
+            for path, row in rows:
+                linked = {
+                    role.name: handle
+                    for role in (relation.roles if type(row) is dict else ())
+                    if type(handle := row.get(role.name)) is str and (role.entity, handle) in self._linkable
+                }
+                for name, roles in relation.keys.items():
+                    values = tuple(map(linked.get, roles))
+                    if None not in values and (first := _first(first_with[name], values, path)):
+                        message = f"the key {quoted(name)} allows one row with {_pairs(roles, values)}"
+                        yield self._fault(
+                            (*path, roles[0]), message, "remove one of the two", (*first, roles[0])
+                        )
+                        break
+
+    @cached_property
+    def _linkable(self) -> set[tuple[str, str]]:
+        return {(entity, handle) for handle, holders in self._handles.items() for entity, _ in holders}
 
     @cached_property
     def _suggester(self) -> Suggester:
         return Suggester(map(mask, self._handles))
 
-    def faults(self) -> Iterator[Fault]:
-        value = self._file.value
-        schema = self._schema
-        if schema.describes_records or _is_records_document(value, schema.entities[0]):
-            yield from self._document(value)
-            return
-        entity = schema.entities[0]
-        written = schema.written or entity_schema(entity)
-        several = (
-            isinstance(value, list) and written.get("type", "object" if entity.fields else None) == "object"
-        )
-        yield from self._records(
-            entity, Validator(written), _items(value, ()) if several else iter([((), value)])
-        )
-
-    def _document(self, document: Any) -> Iterator[Fault]:
-        # Each record is judged alone, so that only those at fault go to the slower, explaining validator.
-        outline = replace(self._schema, entities=tuple(Entity(one.name, ()) for one in self._schema.entities))
-        yield from self._violations(Validator(records_schema(outline)), _emptied(document), ())
-        for entity in self._schema.entities:
-            validator = Validator(self._schema.written or record_schema(entity))
-            yield from self._records(entity, validator, _listed(document, "objects", entity.name))
-        for relation in self._schema.relations:
-            yield from self._rows(relation, _listed(document, "relations", relation.name))
-
-    def _records(self, entity: Entity, validator: Validator, records: Located) -> Iterator[Fault]:
-        key = entity.primary_key
-        first_with: dict[tuple[Any, ...], Path] = {}
-        for path, record in records:
-            if type(record) is not dict:
-                yield from self._violations(validator, record, path)
-                continue
-            if path[:1] == ("objects",) and type(record.get(HANDLE)) is str:
-                yield from self._claim(record.pop(HANDLE), entity, path)
-            values = tuple(map(record.get, key))
-            absent = [name for name in key if record.get(name) is None] if None in values else []
-            if not validator.is_valid(record):
-                yield from self._violations(validator, record, path, absent)
-            for name in absent:
-                message = f"{_name(path)} has no {quoted(name)}, so it collapses into any other without one"
-                hint = "give it a value: it is part of the primary key"
-                yield self._fault("missing-key", (*path, name), message, hint)
-            if key and not absent and (first := _first(first_with, values, path)):
-                message = f"{_name(path)} has the same primary key as {_name(first)}: {_pairs(key, values)}"
-                yield self._fault(
-                    "duplicate-record", (*path, key[0]), message, "merge the two", (*first, key[0])
-                )
-
-    def _claim(self, handle: str, entity: Entity, path: Path) -> Iterator[Fault]:
-        entities, first = self._handles.setdefault(handle, ([], path))
-        if entity.name not in entities:
-            entities.append(entity.name)
-        if first is not path:
-            message = f"{_name(path)} has the same `{HANDLE}` as {_name(first)}: {found_text(handle)}"
-            yield self._fault(
-                "duplicate-record", (*path, HANDLE), message, "give each record its own", (*first, HANDLE)
-            )
-
-    def _rows(self, relation: Relation, rows: Located) -> Iterator[Fault]:
-        validator = Validator(row_schema(relation))
-        first_with: dict[str, dict[tuple[Any, ...], Path]] = {name: {} for name in relation.keys}
-        for path, row in rows:
-            if not validator.is_valid(row):
-                yield from self._violations(validator, row, path)
-            linked = {}
-            for role in relation.roles if type(row) is dict else ():
-                if type(handle := row.get(role.name)) is not str:
-                    continue
-                if handle in self._handles and role.entity in self._handles[handle][0]:
-                    linked[role.name] = handle
-                else:
-                    yield self._wrong_target(role, handle, (*path, role.name))
-            for name, roles in relation.keys.items():
-                values = tuple(map(linked.get, roles))
-                if None not in values and (first := _first(first_with[name], values, path)):
-                    message = f"the key {quoted(name)} allows one row with {_pairs(roles, values)}"
-                    at, other = (*path, roles[0]), (*first, roles[0])
-                    yield self._fault("relation-cardinality", at, message, "remove one of the two", other)
-                    break
-
     def _wrong_target(self, role: Role, handle: str, at: Path) -> Fault:
         wanted = f"{_name(at)} must be of type {quoted(role.entity)}, and {found_text(handle)}"
         if handle not in self._handles:
-            message = f"{wanted} is the `{HANDLE}` of no record"
-            return self._fault("relation-target", at, message, self._suggester.hint(mask(handle)))
-        entities, record = self._handles[handle]
-        return self._fault(
-            "relation-target", at, f"{wanted} is of type {quoted(entities[0])}", None, (*record, HANDLE)
-        )
+            return self._fault(
+                at, f"{wanted} is the `{HANDLE}` of no record", self._suggester.hint(mask(handle))
+            )
+        entity, record = self._handles[handle][0]
+        return self._fault(at, f"{wanted} is of type {quoted(entity)}", None, (*record, HANDLE))
 
-    def _violations(
-        self, validator: Validator, value: Any, path: Path, skipped: list[str] | None = None
-    ) -> Iterator[Fault]:
-        seen: set[Path] = {(name,) for name in skipped or ()}
-        for violation in validator.violations(value):
-            if violation.path not in seen:
-                seen.add(violation.path)
-                at = (*path, *violation.path)
-                yield self._fault("schema-violation", at, *describe(violation, _name(at)))
+    def _violations(self, schema: JsonSchema, values: Located, key: tuple[str, ...] = ()) -> Iterator[Fault]:
+        """One fault a value, and none where `missing_keys` has one."""
+        validator = Validator(schema)
+        for path, value in values:
+            if not validator.is_valid(value):
+                seen: set[Path] = {(name,) for name in _absent(value, key)}
+                for violation in validator.violations(value):
+                    if violation.path not in seen:
+                        seen.add(violation.path)
+                        at = (*path, *violation.path)
+                        yield self._fault(at, *describe(violation, _name(at)))
 
-    def _fault(
-        self, rule: str, path: Path, message: str, hint: str | None, other: Path | None = None
-    ) -> Fault:
+    def _fault(self, path: Path, message: str, hint: str | None, other: Path | None = None) -> Fault:
         related = Pointer(None, self._file.place(other), "the other is here") if other else None
-        return Fault(self._file.place(path), message, hint, dotted(path), related=related, rule=rule)
+        return Fault(self._file.place(path), message, hint, dotted(path), related=related)
+
+
+def _absent(record: Any, key: tuple[str, ...]) -> list[str]:
+    return [name for name in key if record.get(name) is None] if type(record) is dict else []
 
 
 def _is_records_document(value: Any, entity: Entity) -> bool:
@@ -164,11 +170,7 @@ def _emptied(document: Any, depth: int = 2) -> Any:
 def _listed(document: Any, *path: str) -> Located:
     for step in path:
         document = document.get(step) if isinstance(document, dict) else None
-    return _items(document if isinstance(document, list) else [], path)
-
-
-def _items(items: list[Any], path: Path) -> Located:
-    return (((*path, number), item) for number, item in enumerate(items))
+    return [((*path, number), item) for number, item in enumerate(document)] if type(document) is list else []
 
 
 def _first(first_with: dict[tuple[Any, ...], Path], values: tuple[Any, ...], path: Path) -> Path | None:

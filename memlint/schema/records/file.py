@@ -38,8 +38,8 @@ def read_records(text: str, *, as_json: bool) -> RecordsFile:
     try:
         if not as_json:
             return _Parsed(parse_large_yaml(text))
-        value, doubtful = json_value(text)
-        return _Parsed(json_tree(text)) if doubtful else _Skimmed(text, value)
+        value, suspect = json_value(text)
+        return _Parsed(json_tree(text)) if suspect else _LazyPositions(text, value)
     except YamlError as error:
         raise FaultySchemaError(syntax_fault(error, text, as_json=as_json)) from None
 
@@ -48,14 +48,14 @@ class _Parsed:
     def __init__(self, tree: YamlTree) -> None:
         self._root = tree.root or Node(None, 0, 0)
         self.value = typed(self._root)
-        self.repeated = repeated_keys(tree, "schema-violation")
+        self.repeated = repeated_keys(tree)
 
     def place(self, path: Path) -> Span:
         return place(self._root, path)
 
 
-class _Skimmed:
-    """Positions cost several times what values do, so only those on the way to a fault are worked out."""
+class _LazyPositions:
+    """JSON whose positions are worked out only for a fault, since they cost several times what values do."""
 
     def __init__(self, text: str, value: Any) -> None:
         self.value = value

@@ -38,10 +38,10 @@ def _entity(entity: Entity, entity_id: str, losses: Losses) -> Iterator[str]:
     for field in entity.fields:
         plain = re.fullmatch(r"(?![PFU]K-)[A-Z_][A-Z0-9_-]*", field.name, re.IGNORECASE | re.ASCII)
         name = names.claim(field.name if plain else f"_{snake_case(field.name)}")
-        remarks = [f"named {field.name}"] * (name != field.name) + _remarks(field)
+        remarks = _remarks(field) if name == field.name else [f"named {field.name}", *_remarks(field)]
         key = " PK" if field.name in entity.primary_key else ""
         comment = f' "{_text(", ".join(remarks))}"' if remarks else ""
-        yield f"        {field.kind}{'[]' * field.many} {name}{key}{comment}"
+        yield f"        {field.kind}{'[]' if field.many else ''} {name}{key}{comment}"
     yield "    }"
 
 

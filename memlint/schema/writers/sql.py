@@ -114,15 +114,14 @@ class _Script:
     ) -> str:
         inline = not self._database.has_comment_on
         lines = [
-            f"{_comment(column.description, '  ') * inline}  {_name(column.name)} {column.definition}"
+            _comment(column.description if inline else None, "  ")
+            + f"  {_name(column.name)} {column.definition}"
             for column in columns
         ]
         create = f"CREATE TABLE {_name(table)} (\n" + ",\n".join(lines + constraints) + "\n);\n"
-        return (
-            _comment(description) + create
-            if inline
-            else create + "".join(_comments_on(table, description, columns))
-        )
+        if inline:
+            return _comment(description) + create
+        return create + "".join(_comments_on(table, description, columns))
 
     def _constraint(self, table: str, key: str, kind: str, columns: list[str]) -> str:
         name = _name(self._names.claim(f"{table}_{key}"))

@@ -9,7 +9,8 @@ from memlint.parse.names import words
 from memlint.parse.quoting import quoted
 from memlint.schema.source import list_at, mapping_at, text_at
 from memlint.schema.xmd.consistency import key_field, names_in
-from memlint.schema.xmd.outline import OLD_BOOLEANS, Declared
+from memlint.schema.xmd.names import unusual_names
+from memlint.schema.xmd.outline import OLD_BOOLEANS, Declared, Outline
 
 # Each of these is matched against the last word of a field's name.
 _MUTABLE = {"status", "state", "count", "counter", "price", "amount", "balance", "quantity", "total", "score"}
@@ -25,21 +26,26 @@ _WANTED = {
 }
 
 
-def check_advice(root: Node, declared: list[Declared]) -> Iterator[Fault]:
-    if mapping_at(root) and "xmd_version" not in mapping_at(root):
+def style_faults(outline: Outline) -> Iterator[Fault]:
+    yield from unusual_names(outline)
+    if (top := mapping_at(outline.root)) and "xmd_version" not in top:
         hint = "add `xmd_version: v1`"
-        yield Fault(WHOLE_FILE, "the format version is not stated", hint, "xmd_version", rule="xmd-style")
-    for declaration in declared:
+        yield Fault(WHOLE_FILE, "the format version is not stated", hint, "xmd_version")
+    for declaration in outline.declared:
         if declaration.sort == "key":
             yield from _repeats(declaration, declaration.node)
-        elif declaration.entries:
-            yield from _description(declaration)
-        if declaration.sort == "object":
+        elif declaration.sort == "object":
             yield from _repeats(declaration, declaration.entries.get("primary_key"))
             yield from _key_choice(declaration)
         elif declaration.sort == "field":
             yield from _repeats(declaration, declaration.entries.get("enum"))
             yield from _literals(declaration)
+
+
+def weak_descriptions(outline: Outline) -> Iterator[Fault]:
+    for declaration in outline.declared:
+        if declaration.sort != "key" and declaration.entries:
+            yield from _description(declaration)
 
 
 def _repeats(owner: Declared, node: Node | None) -> Iterator[Fault]:
@@ -48,9 +54,7 @@ def _repeats(owner: Declared, node: Node | None) -> Iterator[Fault]:
         if isinstance(item.value, str):
             if item.value in seen:
                 message = f"{owner} lists {quoted(item.value)} twice"
-                yield owner.fault(
-                    "xmd-style", message, "remove one", about=f"twice {item.value}", at=item.span
-                )
+                yield owner.fault(message, "remove one", about=f"twice {item.value}", at=item.span)
             seen.add(item.value)
 
 
@@ -69,7 +73,7 @@ def _key_choice(owner: Declared) -> Iterator[Fault]:
             continue
         message = f"{key_field(owner, name)} {problem}"
         hint = "key on what is stable and always stated, or write `primary_key: []`"
-        yield owner.fault("xmd-style", message, hint, about=f"key {name}", at=node.span)
+        yield owner.fault(message, hint, about=f"key {name}", at=node.span)
 
 
 def _literals(field: Declared) -> Iterator[Fault]:
@@ -78,11 +82,11 @@ def _literals(field: Declared) -> Iterator[Fault]:
     if default and default.value is not None and not members and _last_word(field.name) in _ONE_OFF:
         message = f"{field} looks like a timestamp, counter or identifier, and a default is one fixed value"
         hint = "remove the default, and say in the description how to derive the value"
-        yield field.fault("xmd-style", message, hint, about="default", at=default.span)
+        yield field.fault(message, hint, about="default", at=default.span)
     for node in [*members, *([default] if default else [])] if field.kind == "string" else ():
         if isinstance(node.value, str) and not node.style and node.value.lower() in OLD_BOOLEANS:
             message = f"a YAML 1.1 reader takes {quoted(node.value)} in {field} for a boolean"
-            yield field.fault("xmd-style", message, "put it in quotes", about="boolean", at=node.span)
+            yield field.fault(message, "put it in quotes", about="boolean", at=node.span)
             return
 
 
@@ -106,7 +110,7 @@ def _description(declaration: Declared) -> Iterator[Fault]:
         return
     message = f"the description of {declaration} {problem}"
     at = declaration.entries["description"].key_span if text else None
-    yield declaration.fault("xmd-weak-description", message, hint, about="description", at=at)
+    yield declaration.fault(message, hint, about="description", at=at)
 
 
 def _shares_its_type(role: Declared) -> bool:

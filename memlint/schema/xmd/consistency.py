@@ -9,20 +9,27 @@ from memlint.model.syntax import Node
 from memlint.parse.quoting import listing, quoted
 from memlint.schema.model import KINDS, Kind
 from memlint.schema.source import list_at, mapping_at, spot
-from memlint.schema.xmd.outline import TYPE_NAMES, Declared
+from memlint.schema.xmd.outline import TYPE_NAMES, Declared, Outline
+from memlint.schema.xmd.structure import malformed_values
 from memlint.validation.messages import found_text
 from memlint.validation.values import typed
 
 _CARDINALITIES = ("one", "many", "one_to_one", "one_to_many", "many_to_one", "many_to_many")
 
 
-def check_consistency(root: Node, declared: list[Declared]) -> Iterator[Fault]:
+def value_faults(outline: Outline) -> Iterator[Fault]:
+    yield from malformed_values(outline)
+    for field in outline.of_sort("field"):
+        if kind := field.kind:
+            yield from _values(field, kind)
+
+
+def reference_faults(outline: Outline) -> Iterator[Fault]:
+    root = outline.root
     objects = mapping_at(root, "objects")
     suggester = Suggester(objects)
-    for declaration in declared:
-        if declaration.sort == "field" and (kind := declaration.kind):
-            yield from _values(declaration, kind)
-        elif declaration.sort == "object":
+    for declaration in outline.declared:
+        if declaration.sort == "object":
             yield from _primary_key(declaration)
         elif declaration.sort == "key":
             yield from _relation_key(declaration)
@@ -31,32 +38,44 @@ def check_consistency(root: Node, declared: list[Declared]) -> Iterator[Fault]:
             yield from _participant(declaration, objects, suggester)
 
 
+def optional_keys(outline: Outline) -> Iterator[Fault]:
+    for owner in outline.of_sort("object"):
+        fields = mapping_at(owner.node, "fields")
+        for name, node in names_in(owner.entries.get("primary_key")):
+            if (entries := mapping_at(fields.get(name))) and _is_optional(entries.get("required")):
+                yield owner.fault(
+                    f"{key_field(owner, name)} is optional, so records that omit it collapse into one",
+                    "set `required: true`, or take the field out of the key",
+                    about=name,
+                    at=node.span,
+                    related=Pointer(None, fields[name].key_span, "the field is declared here"),
+                )
+
+
 def _values(field: Declared, kind: Kind) -> Iterator[Fault]:
     members = list_at(field.entries.get("enum"))
-    misfits = [node for node in members if KINDS.get(type(typed(node))) != kind]
-    for misfit in misfits:
-        yield _misfit(field, kind, "an enum member", misfit)
+    mistyped = [node for node in members if KINDS.get(type(typed(node))) != kind]
+    for member in mistyped:
+        yield _wrong_type(field, kind, "an enum member", member)
     node = field.entries.get("default")
     if node is None or not isinstance(node.value, str):
         return
     default = typed(node)
     if KINDS[type(default)] != kind and (kind, type(default)) != ("number", int):
-        yield _misfit(field, kind, "the default", node)
-    elif members and not misfits and default not in (allowed := [typed(member) for member in members]):
+        yield _wrong_type(field, kind, "the default", node)
+    elif members and not mistyped and default not in (allowed := [typed(member) for member in members]):
         message = f"the default of {field}, {found_text(default)}, is not in its enum"
         hint = did_you_mean(default, allowed) if kind == "string" else None
         hint = hint or f"choose {listing([found_text(member) for member in allowed], 'or')}"
-        yield field.fault("xmd-value", message, hint, about="default", at=node.span)
+        yield field.fault(message, hint, about="default", at=node.span)
 
 
-def _misfit(field: Declared, kind: Kind, what: str, node: Node) -> Fault:
+def _wrong_type(field: Declared, kind: Kind, what: str, node: Node) -> Fault:
     value = typed(node)
     found = KINDS.get(type(value))
     shown = f"the {TYPE_NAMES[found]} {quoted(node.value)}" if found else found_text(value)
     message = f"{what} of {field} must be of type `{TYPE_NAMES[kind]}`, found {shown}"
-    return field.fault(
-        "xmd-value", message, _conversion(kind, node, value), about=f"{what} {shown}", at=spot(node)
-    )
+    return field.fault(message, _conversion(kind, node, value), about=f"{what} {shown}", at=spot(node))
 
 
 def _conversion(kind: Kind, node: Node, value: Any) -> str:
@@ -81,16 +100,7 @@ def _primary_key(owner: Declared) -> Iterator[Fault]:
             if "." in name:
                 hint = "name a field of this object alone: there is no dot notation"
             message = f"the primary key of {owner} names {quoted(name)}, which is not one of its fields"
-            yield owner.fault("xmd-reference", message, hint, about=name, at=node.span)
-        elif (entries := mapping_at(fields[name])) and _is_optional(entries.get("required")):
-            yield owner.fault(
-                "xmd-optional-key",
-                f"{key_field(owner, name)} is optional, so records that omit it collapse into one",
-                "set `required: true`, or take the field out of the key",
-                about=name,
-                at=node.span,
-                related=Pointer(None, fields[name].key_span, "the field is declared here"),
-            )
+            yield owner.fault(message, hint, about=name, at=node.span)
 
 
 def key_field(owner: Declared, name: str) -> str:
@@ -110,19 +120,19 @@ def _participant(role: Declared, objects: Mapping[str, Node], suggester: Suggest
     else:
         hint = suggester.hint(name) or "declare it under `objects`"
     message = f"{role} has the type {quoted(name)}, which is not a declared object"
-    yield role.fault("xmd-reference", message, hint, about="type", at=node.span)
+    yield role.fault(message, hint, about="type", at=node.span)
 
 
 def _relation_key(key: Declared) -> Iterator[Fault]:
     roles = key.roles
     if key.node.value == []:
         hint = "list the roles that no two rows may share, or remove the key"
-        yield key.fault("xmd-reference", f"{key} names no role", hint, about="empty")
+        yield key.fault(f"{key} names no role", hint, about="empty")
     for name, node in names_in(key.node) if roles else ():
         if name not in roles:
             message = f"{key} names {quoted(name)}, which is not a role of its relation"
             hint = did_you_mean(name, roles) or _choices("roles", roles)
-            yield key.fault("xmd-reference", message, hint, about=name, at=node.span)
+            yield key.fault(message, hint, about=name, at=node.span)
 
 
 def names_in(node: Node | None) -> list[tuple[str, Node]]:

@@ -1,4 +1,4 @@
-"""What an XMD file may call things, and what it had better."""
+"""Checks on the names in an XMD file."""
 
 import re
 from collections.abc import Iterator
@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from memlint.model.finding import Fault, Pointer
 from memlint.parse.names import fold, snake_case, words
 from memlint.parse.quoting import quoted
-from memlint.schema.xmd.outline import Declared, Sort
+from memlint.schema.xmd.outline import Declared, Outline, Sort
 
 MAX_NAME_LENGTH = 63
 INTERNAL_KEY = "xuid"
@@ -40,35 +40,46 @@ def pascal_case(name: str) -> str:
     return "".join(word.capitalize() for word in words(name))
 
 
-def check_names(declared: list[Declared]) -> Iterator[Fault]:
-    taken: dict[tuple[int, str], Declared] = {}
-    for declaration in declared:
-        name, sort = declaration.name, declaration.sort
-        if problem := name_problem(name, sort):
-            yield declaration.fault(
-                "xmd-name", f"the {sort} name {quoted(name)} {problem}", _rename(declaration), about="name"
-            )
-            continue
-        first = (
-            declaration
-            if sort == "key"
-            else taken.setdefault((id(declaration.owner), fold(name)), declaration)
-        )
-        if first is not declaration:
-            yield declaration.fault(
-                "xmd-name-collision",
-                f"{declaration} and {first} can become the same generated identifier",
+def invalid_names(outline: Outline) -> Iterator[Fault]:
+    for one in outline.declared:
+        if problem := name_problem(one.name, one.sort):
+            yield one.fault(f"the {one.sort} name {quoted(one.name)} {problem}", _rename(one), about="name")
+
+
+def colliding_names(outline: Outline) -> Iterator[Fault]:
+    for one, first in _valid_names(outline):
+        if first is not one:
+            yield one.fault(
+                f"{one} and {first} can become the same generated identifier",
                 "make the names differ by more than letter case and underscores",
                 about="name",
                 related=Pointer(None, first.node.key_span, f"{quoted(first.name)} is declared here"),
             )
-        elif sort == "field" and name.lower() == INTERNAL_KEY:
-            message = f"{declaration} repeats the `{INTERNAL_KEY}` that every record is given"
-            hint = "remove it, or name it after what it means to your application"
-            yield declaration.fault("xmd-name-collision", message, hint, about="name")
-        elif not (_PASCAL_CASE if sort == "object" else _SNAKE_CASE).fullmatch(name):
-            message = f"{declaration} is not in {'PascalCase' if sort == 'object' else 'snake_case'}"
-            yield declaration.fault("xmd-style", message, _rename(declaration), about="name")
+        elif _is_internal_key(one):
+            message = f"{one} repeats the `{INTERNAL_KEY}` that every record is given"
+            yield one.fault(
+                message, "remove it, or name it after what it means to your application", about="name"
+            )
+
+
+def unusual_names(outline: Outline) -> Iterator[Fault]:
+    """Find the names that are in another style, and have no worse fault."""
+    for one, first in _valid_names(outline):
+        style, pattern = ("PascalCase", _PASCAL_CASE) if one.sort == "object" else ("snake_case", _SNAKE_CASE)
+        if first is one and not _is_internal_key(one) and not pattern.fullmatch(one.name):
+            yield one.fault(f"{one} is not in {style}", _rename(one), about="name")
+
+
+def _valid_names(outline: Outline) -> Iterator[tuple[Declared, Declared]]:
+    """Each declaration with a valid name, and the first in its scope whose name folds to the same."""
+    taken: dict[tuple[int, str], Declared] = {}
+    for one in outline.declared:
+        if not name_problem(one.name, one.sort):
+            yield one, one if one.sort == "key" else taken.setdefault((id(one.owner), fold(one.name)), one)
+
+
+def _is_internal_key(one: Declared) -> bool:
+    return one.sort == "field" and one.name.lower() == INTERNAL_KEY
 
 
 def _rename(declaration: Declared) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Literal
 
 from msgspec import Struct
@@ -11,7 +12,7 @@ from memlint.model.finding import Fault, Pointer
 from memlint.model.syntax import Node, Span
 from memlint.parse.quoting import quoted
 from memlint.schema.model import Kind
-from memlint.schema.source import list_at, mapping_at, text_at
+from memlint.schema.source import FaultySchemaError, list_at, mapping_at, parse_schema_text, text_at
 
 Sort = Literal["object", "field", "relation", "role", "key"]
 
@@ -47,12 +48,11 @@ class Declared(Struct):
 
     @property
     def roles(self) -> dict[str, Node]:
-        """Those of the relation that it is part of."""
+        """The roles of the relation that it is part of."""
         return mapping_at(self.owner.node, "objects") if self.owner else {}
 
     def fault(
         self,
-        rule: str,
         message: str,
         hint: str | None,
         *,
@@ -60,12 +60,39 @@ class Declared(Struct):
         at: Span | None = None,
         related: Pointer | None = None,
     ) -> Fault:
-        """On its name, unless `at` says where."""
+        """A fault on its name, unless `at` says where."""
         subject = f"{self.sort} {self.label} {about}"
-        return Fault(at or self.node.key_span, message, hint, subject, related=related, rule=rule)
+        return Fault(at or self.node.key_span, message, hint, subject, related=related)
 
 
-def declarations(root: Node) -> Iterator[Declared]:
+class Outline(Struct):
+    root: Node
+    declared: list[Declared]
+    # Why the file is not YAML. It then has no declarations.
+    syntax_faults: list[Fault] = []
+
+    def of_sort(self, sort: Sort) -> list[Declared]:
+        return [one for one in self.declared if one.sort == sort]
+
+
+# Every rule asks in turn.
+@lru_cache(maxsize=64)
+def parse_outline(text: str) -> Outline:
+    try:
+        tree = parse_schema_text(text)
+    except FaultySchemaError as error:
+        return Outline(Node(None, 0, 0), [], syntax_faults=error.faults)
+    return read_outline(tree.root or Node(None, 0, 0))
+
+
+def read_outline(root: Node) -> Outline:
+    """List the declarations. Booleans in the old spellings are rewritten in place."""
+    outline = Outline(root, list(_declarations(root)))
+    _normalise_booleans(outline)
+    return outline
+
+
+def _declarations(root: Node) -> Iterator[Declared]:
     """Each object followed by its fields, then each relation followed by its roles and keys."""
     for owner in _members(root, "objects", "object"):
         yield owner
@@ -76,9 +103,9 @@ def declarations(root: Node) -> Iterator[Declared]:
         yield from _members(owner.node, "keys", "key", owner)
 
 
-def respell_booleans(declared: list[Declared]) -> None:
+def _normalise_booleans(outline: Outline) -> None:
     """Turn a plain `yes` or `no` into `true` or `false`, where only a boolean can stand."""
-    for field in (one for one in declared if one.sort == "field"):
+    for field in outline.of_sort("field"):
         nodes = [field.entries.get("required")]
         if field.kind == "boolean":
             nodes += [field.entries.get("default"), *list_at(field.entries.get("enum"))]

@@ -10,10 +10,10 @@ from memlint.model.finding import Fault
 from memlint.model.syntax import Node
 from memlint.parse.quoting import listing, quoted
 from memlint.schema.source import mapping_at, place
-from memlint.schema.xmd.outline import Declared
+from memlint.schema.xmd.outline import Declared, Outline
 from memlint.system.resources import read_resource
 from memlint.validation.messages import describe, dotted
-from memlint.validation.validator import Validator, Violation
+from memlint.validation.validator import Path, Validator, Violation
 from memlint.validation.values import typed
 
 _AS_TEXT = "write `str`, and give the format in the description"
@@ -47,32 +47,55 @@ def _validator() -> Validator:
     return Validator(msgspec.json.decode(read_resource("grammar", "xmd.schema.json")))
 
 
-def check_structure(root: Node, declared: list[Declared]) -> Iterator[Fault]:
-    faults = [_fault(root, violation) for violation in _validator().violations(typed(root))]
-    faults += (fault for declaration in declared for fault in _unknown_keys(declaration))
-    # A misspelt key is both absent and unknown. The first fault on it says both.
-    seen = set()
-    for fault in faults:
-        if fault.span not in seen or "is not a key" not in fault.message:
-            yield fault
-        seen.add(fault.span)
+def structure_faults(outline: Outline) -> Iterator[Fault]:
+    if outline.syntax_faults:
+        return iter(outline.syntax_faults)
+    violations = [one for one in _violations(outline) if not _is_about_value(one)]
+    misspelt = _misspelt_keys(outline.root, violations)
+    return (_fault(outline.root, one) for one in violations if one.path not in misspelt)
+
+
+def malformed_values(outline: Outline) -> Iterator[Fault]:
+    """Find the types, enums and defaults that no field may have."""
+    return (_fault(outline.root, one) for one in _violations(outline) if _is_about_value(one))
+
+
+def unknown_keys(outline: Outline) -> Iterator[Fault]:
+    misspelt = {
+        outline.root.find(path).key_span for path in _misspelt_keys(outline.root, _violations(outline))
+    }
+    faults = (fault for declaration in outline.declared for fault in _unknown_keys(declaration))
+    return (fault for fault in faults if fault.span not in misspelt)
+
+
+def _violations(outline: Outline) -> list[Violation]:
+    return _validator().violations(typed(outline.root))
+
+
+def _is_about_value(violation: Violation) -> bool:
+    path = violation.path
+    in_field = len(path) == 5 and path[0] == "objects" and path[2] == "fields"
+    return in_field and path[4] in ("type", "enum", "default") and violation.keyword != "required"
+
+
+def _misspelt_keys(root: Node, violations: list[Violation]) -> set[Path]:
+    """The unknown keys that stand for a required one. The fault on the absent key says both."""
+    absent = (one for one in violations if one.keyword == "required")
+    return {(*one.path[:-1], key) for one in absent if (key := _misspelling(root, one))}
 
 
 def _fault(root: Node, violation: Violation) -> Fault:
     path = violation.path
     message, hint = describe(violation)
     span = place(root, path)
-    in_field = len(path) == 5 and path[0] == "objects" and path[2] == "fields"
-    is_value = in_field and path[4] in ("type", "enum", "default") and violation.keyword != "required"
     if violation.keyword == "additionalProperties":
         message = f"{quoted(path[-1])} is not a key of an XMD file"
         span, hint = root.find(path).key_span, hint or _key_list(list(violation.schema["properties"]))
     elif violation.keyword == "required" and (misspelt := _misspelling(root, violation)):
         span, hint = root.find((*path[:-1], misspelt)).key_span, f"rename {quoted(misspelt)} to `{path[-1]}`"
-    elif is_value and path[4] == "type":
+    elif _is_about_value(violation) and path[4] == "type":
         hint = _TYPE_HINTS.get(str(violation.found).lower().partition("[")[0], hint)
-    rule = "xmd-value" if is_value else "xmd-structure"
-    return Fault(span, message, hint or _hint(violation), dotted(path), rule=rule)
+    return Fault(span, message, hint or _hint(violation), dotted(path))
 
 
 def _hint(violation: Violation) -> str:
@@ -111,7 +134,7 @@ def _unknown_keys(declaration: Declared) -> Iterator[Fault]:
             hint = "inside `{…}` a comma ends a value: put quotes around the text before it"
         hint = hint or Suggester(known).hint(key) or _key_list(list(known))
         message = f"{quoted(key)} is not a key of {declaration}, and has no effect"
-        yield declaration.fault("xmd-unknown-key", message, hint, about=key, at=node.key_span)
+        yield declaration.fault(message, hint, about=key, at=node.key_span)
 
 
 def _key_list(keys: list[str]) -> str:
