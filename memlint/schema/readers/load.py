@@ -124,7 +124,10 @@ def _json_schema(root: Node, name: str) -> Schema:
         raise FaultySchemaError(*_json_schema_faults(root, error)) from None
     if RECORDS_MARK in written:
         return read_records_schema(written, root)
-    return read_json_schema(written, text_at(mapping_at(root).get("title")) or name)
+    try:
+        return read_json_schema(written, text_at(mapping_at(root).get("title")) or name)
+    except (TypeError, AttributeError):  # drafts before 2019 do not validate `$defs`
+        raise FaultySchemaError(Fault(place(root, ["$defs"]), "a definition is not a valid schema")) from None
 
 
 def _json_schema_faults(root: Node, error: BadSchemaError) -> list[Fault]:
