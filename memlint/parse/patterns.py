@@ -1,5 +1,7 @@
 """Users' patterns. RE2 runs them, in time that is linear in the text, so that none can hang a run."""
 
+import re
+import warnings
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -32,7 +34,10 @@ def path_matcher(patterns: Iterable[str]) -> Callable[[str], bool]:
     from pathspec import GitIgnoreSpec
 
     try:
-        spec = GitIgnoreSpec.from_lines([one.removeprefix("./") for one in patterns], backend="re2")
-    except (ValueError, re2.error) as error:
+        with warnings.catch_warnings(action="ignore"):
+            spec = GitIgnoreSpec.from_lines([one.removeprefix("./") for one in patterns], backend="re2")
+    except (re.error, re2.error):
+        raise PatternError("a range in square brackets cannot be read: write it as in `[a-z]`") from None
+    except ValueError as error:
         raise PatternError(str(error)) from None
     return lambda path: spec.match_file(printable(path))

@@ -165,3 +165,9 @@ def test_a_schema_may_describe_metadata_as_it_is_written(repo):
     }
     assert messages(repo, schema, *SAVED, "  ticket: 7") == []
     assert messages(repo, schema, *SAVED) == ["`metadata.ticket` is required"]
+
+
+@pytest.mark.parametrize("pattern", ["[z-a]", "[[:alpha:]]"])
+def test_a_bad_range_in_exclude_is_a_clear_error(repo, pattern):
+    done = repo.write(memory("a"), {"memlint.toml": f'exclude = ["{pattern}"]\n'}).run("check")
+    assert done.returncode == 2 and "`exclude`: a range in square brackets" in done.stderr

@@ -61,7 +61,11 @@ def test_picoschema_syntax(line, field):
         ("s.json", '{"properties": {"a": {\n"pattern": "("}}}', "s.json:2:"),
         ("s.json", '{"properties": {"a": {\n"$ref": "#/$defs/b"}}}', "s.json:2:"),
         ("s.json", '{"properties": {"a": {\n"$ref": "other.json"}}}', "s.json:2:9: memlint never fetches"),
-        ("s.json", '{"$schema": "http://json-schema.org/draft-07/schema#",\n"$defs": {"a": {"properties": 3}}}', "s.json:2:"),
+        (
+            "s.json",
+            '{"$schema": "http://json-schema.org/draft-07/schema#",\n"$defs": {"a": {"properties": 3}}}',
+            "s.json:2:",
+        ),
         ("s.json", '{"type": "object", "x-primary-key": ["a"]}', "`x-primary-key`"),
     ],
 )
