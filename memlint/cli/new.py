@@ -3,18 +3,12 @@
 import click
 
 from memlint.cli.options import StoreOptions, diff_option, store_options
+from memlint.cli.refs import key_values
 from memlint.cli.streams import emit, note
 from memlint.cli.writing import deliver, editing, load_or_start
 from memlint.dialects.outline import Request
 from memlint.operations.new import compose, plan_new
 from memlint.system.paths import shown
-
-
-def _fields(_context: click.Context, _option: click.Parameter, settings: tuple[str, ...]) -> dict[str, str]:
-    for setting in settings:
-        if "=" not in setting:
-            raise click.BadParameter(f"{setting!r} is not KEY=VALUE")
-    return {key.strip(): value for key, _, value in (setting.partition("=") for setting in settings)}
 
 
 @click.command("new")
@@ -31,7 +25,7 @@ def _fields(_context: click.Context, _option: click.Parameter, settings: tuple[s
     "fields",
     multiple=True,
     metavar="KEY=VALUE",
-    callback=_fields,
+    callback=key_values,
     help="Another field; a list takes commas.",
 )
 @click.option("--body", metavar="TEXT", help="The body, in place of the outline.")
@@ -42,7 +36,7 @@ def command(
     topic: str,
     description: str,
     store: str | None,
-    fields: dict[str, str],
+    fields: list[tuple[str, str]],
     body: str | None,
     diff: bool,
     options: StoreOptions,
@@ -57,7 +51,7 @@ def command(
       memlint new lead tern-cycles --description "Has our quote" --set tags=retail,quote-sent
     """
     with editing(lambda: load_or_start(options, store), [store or "."], diff=diff) as session:
-        path, text = compose(session.workspace, Request(kind, topic, description.strip(), body, fields))
+        path, text = compose(session.workspace, Request(kind, topic, description.strip(), body, dict(fields)))
         if not any(step.path == path and step.before is None for step in session.finished):
             plan = plan_new(session.workspace, path, text)
             deliver(plan.draft, diff=diff)

@@ -2,7 +2,6 @@
 
 import os
 import re
-from datetime import date
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -16,17 +15,15 @@ from memlint.findings.run_rules import run_rules
 from memlint.model.document import INDEX_NAME, Document
 from memlint.model.errors import MemlintError
 from memlint.operations.draft import Draft
+from memlint.operations.fields import typed_value
 from memlint.operations.indexing import add_entries
 from memlint.operations.named import find_document
-from memlint.parse.dates import read_date
 from memlint.parse.edits import EditError
-from memlint.parse.field_edits import Scalar, new_frontmatter
+from memlint.parse.field_edits import new_frontmatter
 from memlint.parse.names import nfc, words
 from memlint.parse.quoting import quoted
 from memlint.system.paths import join, shown, within
 from memlint.workspace.workspace import Workspace
-
-_LISTS = ("tags", "keywords", "domain", "depends-on", "supersedes")
 
 
 class NewMemory(Struct):
@@ -53,7 +50,7 @@ def compose(workspace: Workspace, request: Request) -> tuple[str, str]:
     if make_outline is None:
         raise MemlintError(f"memlint has no outline for a new file in a {view.store.dialect} store")
     outline = make_outline(request, workspace.today)
-    fields = outline.fields | {key: _typed(key, value) for key, value in request.fields.items()}
+    fields = outline.fields | {key: typed_value(key, value) for key, value in request.fields.items()}
     body = outline.body if request.body is None else request.body
     return join(folder, outline.file_name), f"{new_frontmatter(fields)}\n{body.strip()}\n"
 
@@ -93,16 +90,6 @@ def _place(workspace: Workspace) -> tuple[StoreView, str]:
         stores = ", ".join(shown(store.path) for store in workspace.stores) or "none is here"
         raise MemlintError(f"choose a store with --store: {stores}")
     return workspace.views[0], workspace.views[0].store.path
-
-
-def _typed(key: str, value: str) -> Scalar | list[str]:
-    if not re.fullmatch(r"\w[\w-]*", key):
-        raise MemlintError(f"{quoted(key)} is no name for a field")
-    if key in _LISTS:
-        return [item.strip() for item in value.split(",") if item.strip()]
-    if re.fullmatch(r"-?[1-9][0-9]{0,15}|0", value):
-        return int(value)
-    return date.fromisoformat(value) if read_date(value).iso == value else value
 
 
 def _check_valid(after: Workspace, path: str) -> None:
