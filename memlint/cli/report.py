@@ -6,7 +6,6 @@ from memlint.cli.options import StoreOptions, paths_argument, store_options
 from memlint.cli.streams import emit, note
 from memlint.parse.quoting import counted
 from memlint.queries.health import memory_health
-from memlint.queries.stale import history_gaps
 
 
 @click.command("report")
@@ -25,10 +24,9 @@ def command(paths: tuple[str, ...], output: str, options: StoreOptions) -> None:
     # Not at the top, since `memlint --help` loads every command.
     from memlint.output.report import render
 
-    workspace = options.load_stores(paths)
-    health = memory_health(workspace)
+    health = memory_health(options.load_stores(paths))
     emit(render(health), output)
-    for gap in history_gaps(workspace):
+    for gap in health.notes:
         note(f"note: {gap}")
     if output != "-":
         memories = counted(len(health.memories), "memory", "memories")

@@ -8,19 +8,18 @@ from memlint.analysis.similarity import Match, near_duplicates, phrase_hashes
 from memlint.analysis.view import StoreView
 from memlint.api import lint
 from memlint.model.document import Document
-from memlint.model.evidence import Drift
 from memlint.model.finding import SEVERITIES, Finding, Result
 from memlint.parse.fences import find_fences
 from memlint.parse.secrets import mask
 from memlint.queries.graph import DEPENDS_ON, SUPERSEDES, Graph, whole_graph
-from memlint.queries.stale import Spellings, stale_rows
+from memlint.queries.stale import Spellings, history_gaps, stale_rows
 from memlint.system.paths import shown
 from memlint.system.pool import in_parallel
 from memlint.workspace.workspace import Workspace
 
 Edge = tuple[int, int]
-# Worst first.
-CONDITIONS = ("error", "stale", "drifted", "warning", "healthy")
+# Worst first. Evidence from the code counts for more than age.
+CONDITIONS = ("error", "drifted", "stale", "warning", "healthy")
 
 
 class Memory(Struct, gc=False):
@@ -40,7 +39,8 @@ class Memory(Struct, gc=False):
     overdue: int | None = None
     # In characters. Only a near-duplicate is measured.
     size: int | None = None
-    drift: list[Drift] = []
+    # What happened to each thing that it cites, with the line that cites it.
+    drift: list[tuple[int, str]] = []
 
     def worsen(self, condition: str) -> None:
         self.condition = min(self.condition, condition, key=CONDITIONS.index)
@@ -86,6 +86,8 @@ class Health(Struct, frozen=True):
     # Closest first.
     duplicates: list[Match]
     indexes: list[IndexLoad]
+    # What could not be looked at, a line each.
+    notes: list[str]
 
 
 def memory_health(workspace: Workspace) -> Health:
@@ -125,6 +127,7 @@ def memory_health(workspace: Workspace) -> Health:
         _edges(graph, positions),
         duplicates,
         _indexes(workspace, positions),
+        list(dict.fromkeys([*result.notes, *history_gaps(workspace)])),
     )
 
 
@@ -149,8 +152,8 @@ def _checked(workspace: Workspace, result: Result, known: dict[str, Memory]) -> 
     memories = []
     for row in stale_rows(workspace, everything=True):
         memory = known[row.path]
-        memory.drift = row.drift
-        memory.condition = "stale" if row.status == "stale" else "drifted" if row.drift else "healthy"
+        memory.drift = [(one.line, one.message) for one in row.drift]
+        memory.condition = "drifted" if row.drift else "stale" if row.status == "stale" else "healthy"
         memories.append(memory)
     by_path = {mask(memory.path): memory for memory in memories}
     for finding in result.findings:

@@ -40,7 +40,7 @@ def test_a_memory_counts_under_the_worst_that_is_true_of_it(repo):
     found = health()
     conditions = {one.name: one.condition for one in found.memories}
     assert conditions == {"a": "error", "b": "stale", "c": "warning", "d": "healthy"}
-    assert [tile.figure for tile in tiles(found)] == ["25%", "1", "3", "2", "0", "0"]
+    assert [tile.figure for tile in tiles(found)] == ["25%", "1", "3", "0", "2", "0"]
 
 
 def test_groups_follow_the_registry_and_put_the_worst_first(repo):
@@ -123,7 +123,20 @@ def test_a_drifted_memory_is_not_healthy(repo):
     repo.commit("2026-05-20")
     (repo.root / "src/feed.py").unlink()
     (found,) = data(report(repo.commit("2026-05-30")))["memories"]
-    assert (found["condition"], [one["path"] for one in found["drift"]]) == ("drifted", ["src/feed.py"])
+    ((line, message),) = found["drift"]
+    assert (found["condition"], line) == ("drifted", 7)
+    assert re.fullmatch(r"`src/feed.py` was deleted in [0-9a-f]{7} \(2026-05-30\)", message)
+
+
+def test_what_could_not_be_checked_is_on_the_page(repo):
+    assert "since that needs a git repository" in report(repo.write(memory("a", body="`src/feed.py`")))
+
+
+def test_an_instruction_file_has_findings_and_is_no_memory(repo):
+    html = report(repo.write(memory("a", FRESH), {"CLAUDE.md": "See [this](gone.md).\n"}))
+    assert [(one["path"], one["memory"]) for one in data(html)["findings"]] == [("CLAUDE.md", None)]
+    assert [one["name"] for one in data(html)["memories"]] == ["a"]
+    assert "<b>memory and 1 instruction file</b>" in html
 
 
 def test_cards_and_notes_have_reports(repo):

@@ -177,6 +177,19 @@ def test_a_tile_or_a_rule_lists_just_what_it_counts(report, browser):
     assert "src/feed.py was deleted" in report.texts("tbody tr")[0]
 
 
+def test_a_memory_shows_each_piece_of_evidence_once(report):
+    cites = memory("cites", FRESH, body="`read_feed()` is in `src/feed.py`.\n\nSee `src/old.py`.")
+    code = "def read_feed():\n    return {}\n"
+    report.repo.write(cites, {"src/feed.py": code.format(1), "src/old.py": "1"}).commit("2026-05-20")
+    (report.repo.root / "src/old.py").unlink()
+    report.repo.write({"src/feed.py": code.format(2)}).commit("2026-05-31")
+    report.show(at="view=memory")
+    (gone,), (changed,) = report.texts("#findings .prose"), report.texts("#drift .prose")
+    assert gone.startswith("src/old.py was deleted in ")
+    assert changed.startswith("line 7: read_feed was changed in src/feed.py in ")
+    assert changed.endswith("(2026-05-31)")
+
+
 def test_a_finding_leads_to_its_memory_with_findings_and_a_legend(report):
     report.show(*STORE, at="view=findings&severity=error")
     report.click(ROWS)

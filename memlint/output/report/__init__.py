@@ -2,6 +2,7 @@
 
 import re
 from base64 import b64encode
+from collections.abc import Sequence
 from hashlib import sha256
 from importlib.resources import files
 from typing import Any
@@ -11,6 +12,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 from msgspec import to_builtins
 
+from memlint.model.finding import StoreSummary
 from memlint.model.version import VERSION
 from memlint.output.report.summaries import ages, breakdowns, rule_counts, tiles
 from memlint.output.terminal import UNSAFE
@@ -35,8 +37,8 @@ _SCRIPTS = (
 # What the page calls each condition and status.
 _LABELS = {
     "error": "Has errors",
-    "stale": "Stale",
     "drifted": "Drifted",
+    "stale": "Stale",
     "warning": "Has warnings",
     "healthy": "Healthy",
     "due": "Due soon",
@@ -50,11 +52,10 @@ _LABELS = {
 
 def render(health: Health) -> str:
     style, script = _asset("page.css"), "\n".join(_asset(f"{name}.js") for name in _SCRIPTS)
-    stores = health.result.stores
     page = _environment().get_template("page.html")
     html = page.render(
         health=health,
-        title=stores[0].path if len(stores) == 1 else counted(len(stores), "store"),
+        title=_title(health.result.stores),
         tiles=tiles(health),
         rules=rule_counts(health.result.findings),
         breakdowns=breakdowns(health.memories),
@@ -66,6 +67,13 @@ def render(health: Health) -> str:
         policy=_policy(style, script),
     )
     return _visible(html)
+
+
+def _title(stores: Sequence[StoreSummary]) -> str:
+    paths = [store.path for store in stores if store.dialect != "instructions"]
+    title = paths[0] if len(paths) == 1 else counted(len(paths), "store")
+    files = sum(store.files for store in stores if store.dialect == "instructions")
+    return f"{title} and {counted(files, 'instruction file')}" if files else title
 
 
 def _visible(text: str) -> str:
@@ -115,7 +123,7 @@ def _data(health: Health) -> dict[str, Any]:
             {"memory": memory, **{field: to_builtins(getattr(finding, field)) for field in shown}}
             for finding, memory in health.findings
         ],
-        "rules": {finding.rule: health.result.rules[finding.rule].summary for finding, _ in health.findings},
+        "rules": {rule.id: rule.summary for rule in health.result.rules.values()},
         "edges": to_builtins(health.edges),
         "lost": [memory for index in health.indexes for _, memory in index.lost],
         "labels": _LABELS,

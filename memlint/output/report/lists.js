@@ -1,5 +1,6 @@
 // The three lists: findings, memories and near-duplicates.
 
+const EVIDENCE_LIMIT = 2;
 const SEVERITIES = ["error", "warning", "info"];
 const hasFinding = (severity) => (memory) => memory.findings.some((finding) => finding.severity === severity);
 const hasStatus = (status) => (memory) => memory.status === status;
@@ -7,8 +8,8 @@ const hasStatus = (status) => (memory) => memory.status === status;
 const STATES = [
   ["to-fix", "To fix", (memory) => memory.condition !== "healthy"],
   ["error", labels.error, hasFinding("error")],
-  ["stale", labels.stale, hasStatus("stale")],
   ["drifted", labels.drifted, (memory) => memory.drift.length > 0],
+  ["stale", labels.stale, hasStatus("stale")],
   ["warning", labels.warning, hasFinding("warning")],
   ["cyclic", "In a cycle", (memory) => isCyclic(memory.id)],
   ["lost", "Past the index's limit", (memory) => lost.has(memory.id)],
@@ -87,8 +88,8 @@ function memoriesView() {
     return [...new Set(status === "stale" ? [...rules, "stale"] : rules)];
   };
   const evidence = ({ drift }) => [
-    ...drift.slice(0, 3).map((one) => aside(driftText(one))),
-    aside(drift.length > 3 && `and ${number(drift.length - 3)} more`),
+    ...drift.slice(0, EVIDENCE_LIMIT).map((one) => aside(driftText(one))),
+    aside(drift.length > EVIDENCE_LIMIT && `and ${number(drift.length - EVIDENCE_LIMIT)} more`),
   ];
   const conditions = Object.keys(labels);
   return new Table({

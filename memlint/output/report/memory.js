@@ -29,6 +29,9 @@ function details(memory) {
     element("p", {}, dot(one.severity, one.severity), " ", element("code", {}, one.rule), ` at line ${one.line}`),
     element("p", { class: "prose" }, findingText(one)),
   ];
+  // Most evidence is a finding too, and is shown once.
+  const reported = new Set(memory.findings.map((one) => one.message));
+  const unreported = memory.drift.filter(([, message]) => !reported.has(message));
   const evidence = (one) => element("p", { class: "prose" }, withCode(driftText(one)));
   const pair = (one) => [
     element("p", {}, `${likeness(one)} alike`),
@@ -44,7 +47,7 @@ function details(memory) {
     element("p", { class: "muted" }, dot(condition, element("b", {}, labels[condition])), facts(memory)),
     remarks(memory).map((text) => element("p", { class: "muted" }, text)),
     longList("findings", "Findings", memory.findings, finding),
-    longList("drift", "Cited code that changed", memory.drift, evidence),
+    longList("drift", "Cited code that changed", unreported, evidence),
     longList("duplicates", "Near-duplicates", memory.duplicates, pair),
   );
 }

@@ -42,8 +42,7 @@ function findingText({ message, help, related, fix }) {
   ];
 }
 
-const driftText = ({ what, line, commit, date }) =>
-  `Line ${line}: ${what} in ${commit ? `${commit.slice(0, 7)} (${date})` : "an uncommitted change"}`;
+const driftText = ([line, message]) => `line ${line}: ${message}`;
 
 function ageText({ age, basis }) {
   if (age === null) return "age unknown";

@@ -85,8 +85,8 @@ def tiles(health: Health) -> list[Tile]:
         Tile("Healthy", share, out_of, "healthy", {"view": "memories", "show": "healthy"}),
         severity("Errors", "error"),
         severity("Warnings", "warning"),
-        tile("Stale", statuses["stale"], due, "stale", view="memories", show="stale"),
         tile("Drifted", drifted, "cite code that changed", "drifted", view="memories", show="drifted"),
+        tile("Stale", statuses["stale"], due, "stale", view="memories", show="stale"),
         tile("Near-duplicates", len(health.duplicates), "pairs of similar text", "info", view="duplicates"),
     ]
 
