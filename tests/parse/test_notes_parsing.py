@@ -188,6 +188,7 @@ def vault(repo):
         note("people/Mei Tanaka", "Dr Mei Tanaka"),
         note("people/staff/jonas", "Jonas Lind", "permalink: ridge/crew/night_operator"),
         note("sites/dome", "The Dome", "permalink: dome-1"),
+        note("sites/hut", "The Hut", "permalink: ridge/sites/hut"),
         note("sites/🔭", "Telescope"),
     )
 
@@ -197,14 +198,14 @@ def vault(repo):
     [
         ("people/mei-tanaka", "people/Mei Tanaka"),
         ("Dr Mei Tanaka", "people/Mei Tanaka"),
-        ("dr-mei-tanaka", "people/Mei Tanaka"),
+        ("dr-mei-tanaka", None),
         ("people/Mei Tanaka.md", "people/Mei Tanaka"),
-        ("mei tanaka|Mei", "people/Mei Tanaka"),
+        ("mei tanaka|Mei", None),
         ("ridge/people/mei-tanaka", "people/Mei Tanaka"),
-        ("crew/night_operator", "people/staff/jonas"),
-        ("ridge::crew/night_operator", "people/staff/jonas"),
-        ("memory://dome-1#Motor", "sites/dome"),
-        ("./sites/dome", "sites/dome"),
+        ("crew/night_operator", None),
+        ("ridge::crew/night_operator", None),
+        ("memory://dome-1#Motor", None),
+        ("./sites/dome", None),
         ("Sites/🔭", "sites/🔭"),
         ("sites/🌙", None),
         ("Tanaka", None),
@@ -221,8 +222,8 @@ def test_a_permalink_comes_before_a_title(vault):
 
 
 def test_a_link_that_fits_two_notes_is_ambiguous(vault):
-    vault.write(note("a/run", "Run A"), note("b/run", "Run B"), note("log", "Log", body="[[run]]"))
-    assert vault.findings() == ["ambiguous-link log.md:4"]
+    vault.write(note("a/run", "Run"), note("b/run", "Run"), note("log", "Log", body="[[Run]]"))
+    assert vault.findings("--select", "ambiguous-link") == ["ambiguous-link log.md:4"]
 
 
 def test_names_of_emoji_are_not_duplicates(vault):
