@@ -19,6 +19,8 @@ def render(graph: Graph) -> str:
     _correct(root)
     ElementTree.indent(root)
     body = ElementTree.tostring(root, encoding="unicode")
+    # A line that starts with `::` is a command to a CI runner, so a value stays on one line.
+    body = re.sub("<data [^<]*", lambda data: data[0].replace("\n", "&#10;"), body)
     # XML cannot hold most control characters, even as references.
     return '<?xml version="1.0" encoding="UTF-8"?>\n' + re.sub(f"[{UNSAFE}\ufffe\uffff]", "�", body) + "\n"
 
