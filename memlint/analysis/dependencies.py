@@ -92,6 +92,16 @@ class Dependencies:
     def succession_cycles(self) -> list[Cycle]:
         return _cycles(reference for reference in self.supersedes if reference.target is not reference.source)
 
+    @cached_property
+    def cycles_through_successors(self) -> list[Cycle]:
+        """The cycles that there would be if each dependency also led to what supersedes it."""
+        redirected = (
+            Reference(one.source, one.written, claim.source)
+            for one in self.depends_on
+            for claim in self.successors.get(one.name, ())
+        )
+        return _cycles([*self.depends_on, *redirected])
+
     def all_dependents(self, paths: Collection[str]) -> Iterator[tuple[str, str]]:
         """Each other memory that depends on one of `paths`, nearest first, and the step before it."""
         if not (needed := [path for path in paths if path in self.dependents]):

@@ -90,7 +90,7 @@ def command(
 
         with editing(lambda: options.load(paths, tracked=tracked), paths, diff=diff) as session:
             workspace, known = known_findings(session.workspace, selection, since, baseline)
-            workspace, declined = run_fixes(workspace, selection, unsafe=unsafe_fixes, diff=diff)
+            workspace, declined = run_fixes(workspace, selection, known, unsafe=unsafe_fixes, diff=diff)
     else:
         workspace = options.load(paths, tracked=tracked)
         if not write_baseline:

@@ -79,7 +79,7 @@ def _starter(file: MemoryFile, description: str) -> dict[str, str]:
 def undated_outline(request: Request, _today: date) -> Outline:
     kind, topic = request.type, request.topic
     return Outline(
-        f"{snake_case(kind)}_{snake_case(topic)}.md",
+        f"{snake_case(kind)}_{kebab_case(topic).replace('-', '_')}.md",
         {"name": f"{kebab_case(kind)}-{kebab_case(topic)}", "description": request.description, "type": kind},
         f"{request.statement}\n\n{_REASONS}" if kind in _REASONED_TYPES else request.statement,
     )

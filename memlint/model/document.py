@@ -58,10 +58,8 @@ class Suppression(Struct, array_like=True, gc=False):
     rules: list[Text]
     # The line that it silences, or None for the whole file.
     covers: Span | None
-    # What to delete to be rid of the comment.
+    # What to delete to be rid of it. A reason stays, as a plain comment.
     extent: Span
-    # The free text after the rules, which deleting the comment would lose.
-    reason: Span | None = None
 
 
 class Index(Struct, array_like=True, gc=False):

@@ -27,9 +27,9 @@ class Quote(Struct, tag=True, frozen=True):
 
 
 class Unescape(Struct, tag=True, frozen=True):
-    """Turn each literal backslash-n at these offsets into a line break."""
+    """Put each character in place of its escape. A line break takes the file's line ends."""
 
-    offsets: list[int]
+    characters: list[Text]
 
 
 class AddFrontmatter(Struct, tag=True, frozen=True):

@@ -18,6 +18,7 @@ from memlint.operations.fields import put_fields
 from memlint.operations.named import named_memories
 from memlint.parse.edits import EditError
 from memlint.parse.field_edits import Scalar
+from memlint.parse.frontmatter import read_frontmatter
 from memlint.parse.quoting import quoted
 from memlint.system.paths import shown
 from memlint.workspace.workspace import Workspace
@@ -72,6 +73,7 @@ def _plan(
         try:
             _check_readable(card)
             fields = fields_for(view, card)
+            _check_replaceable(card, fields)
             stored = {"tier": card.tier and card.tier.text, "relevance": card.relevance}
             if changed := {key: value for key, value in fields.items() if stored.get(key) != value}:
                 put_fields(plan.draft, view, card, changed)
@@ -98,13 +100,29 @@ def _check_readable(card: Document) -> None:
                 raise EditError(f"its {quoted(field)} is not a date")
 
 
+def _check_replaceable(card: Document, fields: Fields) -> None:
+    for fault in card.faults:
+        if fault.rule == "invalid-field" and fault.subject in fields and not fault.edits:
+            raise EditError(f"its {quoted(fault.subject)} has a value that memlint does not write")
+
+
+def _lacks_type(view: StoreView, card: Document) -> bool:
+    """Tell whether the card's `type` is absent or empty, so that its folder supplies it."""
+    if not card.traits & TYPED:
+        return True
+    if card.type not in view.store.cards.type_inference.values():
+        return False
+    frontmatter = read_frontmatter(view.tree.text(view.store.path_of(card)))
+    return frontmatter is not None and "type" in frontmatter.fields and not frontmatter.fields["type"].value
+
+
 def _decayed(view: StoreView, card: Document) -> Fields:
     if _is_core(card):
         return {"tier": CORE}
     age = view.freshness(card, thorough=True).age
     if age is None:
         raise EditError("it has no date, and a shallow clone does not show when it last changed")
-    fields: Fields = {"type": card.type} if card.type and not card.traits & TYPED else {}
+    fields: Fields = {"type": card.type} if card.type and _lacks_type(view, card) else {}
     if not card.dates:
         # Writing the card resets the time that its age came from.
         fields["last_accessed"] = date.fromordinal(view.today - age)

@@ -67,17 +67,17 @@ class Draft:
         )
         return other
 
-    def rebased(self, workspace: Workspace) -> Draft:
-        """The same changes to a workspace that sees more files, or fewer. What it does not see stays so."""
-        other = Draft(workspace)
-        other.together, other._changes = self.together, dict(self._changes)
+    def applied_to(self, workspace: Workspace) -> Workspace:
+        """Derive another view of the same stores, with the changes to the files that it sees as they were."""
+        overlay: dict[str, bytes | None] = {}
+        moved = {}
         for path, change in self._changes.items():
-            if change.before is None or workspace.tree.is_file(change.path):
-                other._overlay[path] = change.after
+            if change.before is None or _sees(workspace, change):
+                overlay[path] = change.after
                 if change.destination:
-                    other._overlay.setdefault(change.path, None)
-                    other._moved[change.path] = path
-        return other
+                    overlay.setdefault(change.path, None)
+                    moved[change.path] = path
+        return workspace.with_changes(overlay, moved) if overlay else workspace
 
     def origin(self, path: str) -> str:
         """Where the file is on disk."""
@@ -173,6 +173,10 @@ def writable_folders(workspace: Workspace) -> list[str]:
     """List the folders that a draft may write in: the stores, and the projects around them."""
     stores = [view.store.path for view in workspace.all_views]
     return list(dict.fromkeys([*stores, *(project.root for project in workspace.projects)]))
+
+
+def _sees(workspace: Workspace, change: FileChange) -> bool:
+    return workspace.tree.is_file(change.path) and workspace.tree.read(change.path) == change.before
 
 
 def _ends_lines_with_cr(data: bytes) -> bool:

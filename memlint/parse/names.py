@@ -32,7 +32,15 @@ def words(text: str) -> list[str]:
 
 
 def kebab_case(text: str) -> str:
-    return "-".join(words(text))
+    """Join the words with `-`. `DeploySteps` is two words, while `GitHub` and `GraphQL` stay whole."""
+    is_camel_case = re.fullmatch(r"[A-Za-z][a-z]{3,}(?:[A-Z][a-z]{3,})+", text)
+    return "-".join(words(text if is_camel_case else text.lower()))
+
+
+def keeps_its_words(text: str) -> bool:
+    """Tell whether `kebab_case` only respells the text. It would lose another script, `C++` or a path."""
+    plain = re.sub("[\u0300-\u036f]", "", normalize("NFD", text))
+    return re.fullmatch(r"[A-Za-z0-9ßæøœłđÆØŒŁĐ\s_'’\"“”`.,:;!?()–—-]+", plain) is not None
 
 
 def snake_case(text: str) -> str:

@@ -77,7 +77,6 @@ def _suppression(text: str, comment: re.Match[str], span: Span, lines: Span) -> 
         return None
     whole_file, names, words = parts
     rules = [Text(name.lower(), *span_of(name, comment.start(1))) for name in names]
-    reason = span_of(words, comment.start(1)) if words else None
 
     start, end = span
     while start > lines[0] and text[start - 1].isspace():
@@ -88,7 +87,9 @@ def _suppression(text: str, comment: re.Match[str], span: Span, lines: Span) -> 
         covers, extent = lines, span
     else:
         covers, extent = (lines[0], _end_of_next(text, lines[1])), lines
-    return Suppression(rules, None if whole_file else covers, extent, reason)
+    if words and (reason := re.search(r"[^\s:,–—-]", words)):
+        extent = comment.start(1), span_of(words, comment.start(1))[0] + reason.start()
+    return Suppression(rules, None if whole_file else covers, extent)
 
 
 def _end_of_next(text: str, at: int) -> int:

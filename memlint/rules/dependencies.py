@@ -2,6 +2,7 @@
 
 from memlint.analysis.dependencies import Cycle, Reference
 from memlint.analysis.view import StoreView
+from memlint.model.document import Document
 from memlint.model.finding import Fault, Pointer, SameCause
 from memlint.model.fix import SetValue
 from memlint.model.syntax import WHOLE_FILE
@@ -194,7 +195,17 @@ def superseded_dependency(view: StoreView) -> StoreFaults:
     looped = {member for cycle in view.dependencies.succession_cycles for member in cycle.members}
     for reference in view.dependencies.depends_on:
         if (claims := successors.get(reference.name)) and claims[0].source.path not in looped:
-            yield reference.source, _superseded(reference, claims, edges)
+            fault = _superseded(reference, claims, edges)
+            if fault.edits and not _can_depend(view, reference.source, claims[0].source):
+                fault.edits = ()
+            yield reference.source, fault
+
+
+def _can_depend(view: StoreView, source: Document, successor: Document) -> bool:
+    """Tell whether the successor's name leads to it, and closes no cycle."""
+    cycles = view.dependencies.cycles_through_successors
+    closes_cycle = any({source.path, successor.path} <= cycle.members for cycle in cycles)
+    return view.resolver.dependency(successor.label) is successor and not closes_cycle
 
 
 def _superseded(reference: Reference, claims: list[Reference], edges: set[tuple[str, str]]) -> Fault:

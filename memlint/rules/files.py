@@ -5,7 +5,8 @@ import re
 from memlint.dialects.file import MemoryFile
 from memlint.model.finding import Fault, Pointer, SameCause
 from memlint.model.fix import AddFrontmatter, Quote, Replace, SetValue, Unescape
-from memlint.model.syntax import WHOLE_FILE, Node
+from memlint.model.syntax import WHOLE_FILE, Node, Text
+from memlint.parse.escaped_body import decoding, escaped_line_breaks
 from memlint.parse.fences import PROSE_KEYS, find_fences, key_lines, without_comment
 from memlint.parse.quoting import quoted
 from memlint.parse.secrets import MASK
@@ -14,7 +15,6 @@ from memlint.rules.examples import memory, page
 from memlint.rules.rule import Faults, file_rule
 
 _A = "reference_deploys.md"
-_MIN_ESCAPES = 10
 _CLOSING_TAG = (
     r"</(?:\w+:)?(?:content|parameter|invoke|function_calls|tool_call|tool_use|file_text|new_string)>"
 )
@@ -65,13 +65,22 @@ def missing_frontmatter(file: MemoryFile) -> Faults:
         message = "the frontmatter does not open the file, so it is read as text"
         yield Fault(WHOLE_FILE, message, "move what stands above its first `---` to below its last")
         return
-    first_line = next((line for line in file.prose.splitlines() if any(map(str.isalnum, line))), "")
-    description = re.sub(r"^[\s#>*-]+|\*\*", "", first_line).strip()[:200].rstrip()
+    description = _first_line(file.prose)
     fields = file.dialect.starter(file, description) if description and MASK not in description else {}
     required = ", ".join(f"`{key}`" for key in file.schema.keys if key in file.schema.required)
     message = "the file has no frontmatter" if file.text.strip() else "the file is empty"
     edits = (AddFrontmatter(fields),) if fields else ()
     yield Fault(WHOLE_FILE, message, f"open it with {required} between two `---` lines", edits=edits)
+
+
+def _first_line(prose: str) -> str:
+    """Give the first line with words as a description: without markup, and cut at the end of a word."""
+    visible = re.sub(r"(?s)<!--.*?(?:-->|\Z)", "", prose[:10_000])
+    line = next((line for line in visible.splitlines() if any(map(str.isalnum, line))), "")
+    line = re.sub(r"!?\[\[(?:[^\]|]*\|)?([^\]]*)\]\]|!?\[([^\]]*)\]\([^)]*\)", r"\1\2", line[:1000])
+    line = " ".join(re.sub(r"^[\s#>*-]+|\*\*", "", line).split())
+    line = line if len(line) <= 200 else line[:201].rsplit(" ", 1)[0][:200]
+    return line if line.isprintable() else ""
 
 
 @file_rule(
@@ -240,23 +249,15 @@ def merge_conflict(file: MemoryFile) -> Faults:
 def escaped_newlines(file: MemoryFile) -> Faults:
     r"""The body is one line, with ten or more literal `\n` where its line breaks should be.
 
-    It was written through a JSON string and never unescaped, so its lists, headings and links are lost.
+    It was written through a JSON string and never unescaped, so its lists, headings and links are lost. The
+    fix is offered only where the whole text can be decoded with certainty.
     """
-    if offsets := newline_escapes(file):
+    offsets = escaped_line_breaks(file.text, file.body_start)
+    if offsets and not all(map(file.markdown.in_code, offsets)):
         message = f"the body is one line with {len(offsets):,} literal `\\n`"
-        yield Fault(
-            (offsets[0], offsets[0] + 2), message, "turn each into a line break", edits=(Unescape(offsets),)
-        )
-
-
-def newline_escapes(file: MemoryFile) -> list[int]:
-    """Where the escapes stand, if the body was saved with them."""
-    if "\\" not in file.body or "\n" in file.body.strip():
-        return []
-    escapes = re.compile(r"\\.").finditer(file.text, file.body_start)
-    offsets = [escape.start() for escape in escapes if escape[0] == "\\n"]
-    is_prose = len(offsets) >= _MIN_ESCAPES and not all(map(file.markdown.in_code, offsets))
-    return offsets if is_prose else []
+        decoded = decoding(file.text, file.body_start, offsets)
+        edits = (Unescape([Text(char, *span) for span, char in decoded]),) if decoded else ()
+        yield Fault((offsets[0], offsets[0] + 2), message, "turn each into a line break", edits=edits)
 
 
 @file_rule(

@@ -18,6 +18,7 @@ from memlint.parse.source import rest_of_line
 from memlint.rules.examples import memory
 from memlint.rules.links import file_of_that_name, misspelled_file, really_missing
 from memlint.rules.rule import Example, Faults, StoreFaults, file_rule, store_rule
+from memlint.system.paths import relative
 
 _NEAR = 0.9
 _NAMED = 8
@@ -114,11 +115,21 @@ def _fix_entry(view: StoreView, document: Document, link: Link, orphans: set[str
     assert document.index
     meant = view.resolver.named(posixpath.basename(link.target))
     if meant.document and meant.store is view.store and meant.document.path in orphans:
+        orphans.remove(meant.document.path)
         return (Relink(link.span, meant.document.path),)
+    if _may_be_elsewhere(view, posixpath.normpath(f"{view.store.path_of(document)}/../{link.target}")):
+        return ()
     line = document.index.entries.get(link.start)
     following = bisect_left(document.links, link.end, key=lambda other: other.start)
     alone = line and all(other.start >= line[1] for other in document.links[following : following + 1])
     return (Replace(line, ""),) if line and alone else ()
+
+
+def _may_be_elsewhere(view: StoreView, path: str) -> bool:
+    """Tell whether another checkout may have the file: in a submodule, outside a sparse one, or ignored."""
+    inside, index = (relative(one, view.store.root) for one in (path, f"{view.store.path}/{INDEX_NAME}"))
+    # Where the whole store is ignored, there is no other copy of it.
+    return view.files.exists(inside) or view.files.ignored([inside, index]) == {inside}
 
 
 @store_rule(

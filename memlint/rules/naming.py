@@ -11,12 +11,13 @@ from memlint.model.finding import Fault, Pointer, SameCause
 from memlint.model.fix import Move, Rename, SetValue
 from memlint.model.syntax import WHOLE_FILE, Text
 from memlint.parse.grammar import terminal
-from memlint.parse.names import fold, kebab_case, nfc, snake_case, tag_case
+from memlint.parse.names import fold, kebab_case, keeps_its_words, nfc, snake_case, tag_case
 from memlint.parse.quoting import quoted
 from memlint.parse.secrets import MASK, find_secrets
 from memlint.rules.examples import card, memory, page
 from memlint.rules.rule import Faults, StoreFaults, file_rule, store_rule
 
+_MOST_WORDS = 12
 _FIELDS = ("description: How to ship", "type: reference")
 
 
@@ -30,13 +31,20 @@ def name_format(file: MemoryFile) -> Faults:
     """A name is not kebab-case.
 
     Other memories refer to this one by its exact name, and one spelling is easier to get right. The fix
-    changes those references too.
+    changes those references too. It is not offered for a sentence, nor where respelling would lose a word.
     """
     name = file.document.name
     if name and not terminal("names", "NAME").fullmatch(name.text):
         wanted = "" if MASK in name.text else kebab_case(name.text)
-        help = f"rename it to {quoted(wanted, 100)}" if wanted else "use a to z and digits, joined by `-`"
-        edits = (Rename(wanted),) if wanted else ()
+        is_sentence = len(name.text.split()) > _MOST_WORDS
+        if is_sentence:
+            help = "give it a short name, and move the rest to the description"
+        else:
+            help = f"rename it to {quoted(wanted, 100)}" if wanted else "use a to z and digits, joined by `-`"
+        is_exact = (
+            keeps_its_words(name.text) and not is_sentence and not re.search(r"\w\.[A-Za-z]", name.text)
+        )
+        edits = (Rename(wanted),) if wanted and is_exact else ()
         yield Fault(name.span, f"the name {quoted(name.text)} is not kebab-case", help, edits=edits)
 
 
@@ -58,17 +66,20 @@ def filename_format(file: MemoryFile) -> Faults:
     name, prefix = file.document.file_name, _prefix(kind)
     if name.startswith(prefix) and terminal("names", "TOPIC_FILE").fullmatch(name, len(prefix)):
         return
-    stem = snake_case(file.document.stem)
+    stem = kebab_case(file.document.stem).replace("-", "_")
     named_for = next((other for other in [kind, *file.schema.types] if stem.startswith(_prefix(other))), None)
     topic = stem.removeprefix(_prefix(named_for)) if named_for else stem
-    wanted = f"{prefix}{topic or snake_case(file.document.label)}.md"
+    wanted = f"{prefix}{topic or kebab_case(file.document.label).replace('-', '_')}.md"
     if named_for in (None, kind):
         message = f"the file's name is not `{prefix}{{topic}}.md`"
     else:
         message = f"the file is named for the type {quoted(named_for)}, and its `type` is {quoted(kind)}"
     # Respelled, a token in the file's name would no longer be masked.
     if terminal("names", "TOPIC_FILE").fullmatch(wanted, len(prefix)) and not find_secrets(name):
-        yield Fault(WHOLE_FILE, message, f"rename it to {quoted(wanted, 100)}", edits=(Move(wanted),))
+        edits = (
+            (Move(wanted),) if keeps_its_words(file.document.stem if topic else file.document.label) else ()
+        )
+        yield Fault(WHOLE_FILE, message, f"rename it to {quoted(wanted, 100)}", edits=edits)
     else:
         yield Fault(WHOLE_FILE, message)
 

@@ -21,6 +21,7 @@ def unused_suppression(use: SuppressionUse) -> Faults:
 
     Left in place, it would hide the next real finding there. It is reported only if its rule ran, and never
     for a rule that depends on the date or on git. The fix deletes it, unless the rule's name is unknown.
+    A reason that it gives stays, as a plain comment.
     """
     for suppression in use.document.suppressions:
         yield from _unused(suppression, use)

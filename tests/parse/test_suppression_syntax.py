@@ -21,7 +21,7 @@ def test_the_rules_and_the_reason_are_apart(comment, rules, reason):
     text = f"Déjà vu. <!-- memlint: {comment} -->"
     (found,) = read_suppressions(text, None, read_markdown(text))
     assert [text[rule.start : rule.end].lower() for rule in found.rules] == rules
-    assert (found.reason and text[slice(*found.reason)]) == reason
+    assert text[found.extent[1] :] == (f"{reason} -->" if reason else "")
 
 
 @pytest.mark.parametrize("comment", ["", "ignored stale", "ignore-all", "is a linter"])

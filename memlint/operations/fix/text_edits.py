@@ -1,6 +1,5 @@
 """Turning the fixes that change one file's text into edits of that file."""
 
-import os
 import posixpath
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -85,7 +84,6 @@ def _edits(
     edits = []
     match edit:
         case Replace(span, replacement, adds):
-            _check_really_dead(document, finding)
             edits = [Edit(*span, replacement, adds=adds)]
         case SetValue(span, value):
             if MASK in value and MASK not in text[span[0] : span[1]]:
@@ -94,9 +92,9 @@ def _edits(
         case Quote() if frontmatter:
             # The rule's own values come from the masked text.
             edits = [Edit(*one.span, yaml_quoted(one.text), one.text) for one in frontmatter.repairs]
-        case Unescape(offsets):
+        case Unescape(characters):
             newline = line_end(text)
-            edits = [Edit(offset, offset + 2, newline) for offset in offsets]
+            edits = [Edit(*one.span, one.text.replace("\n", newline)) for one in characters]
         case AddFrontmatter(fields):
             edits = [Edit(0, 0, new_frontmatter(fields, line_end(text)))]
         case Relink(span, path):
@@ -106,10 +104,3 @@ def _edits(
     if not edits:
         raise EditError("the fix does not fit the file's text")
     return edits
-
-
-def _check_really_dead(document: Document, finding: Finding) -> None:
-    """Under `--tracked`, a link to a file that has yet to be added looks dead."""
-    targets = (link.target for link in document.links if link.span == finding.span and not link.wiki)
-    if any(os.path.lexists(join(parent(finding.file), target)) for target in targets):
-        raise EditError("the file that the entry links is there, though the check does not see it")
