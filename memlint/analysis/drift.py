@@ -17,6 +17,7 @@ from memlint.model.document import Document
 from memlint.model.evidence import Drift
 from memlint.parse.definitions import definition_line, is_code
 from memlint.parse.quoting import quoted
+from memlint.parse.secret_lines import touches
 from memlint.parse.secrets import mask
 from memlint.system.commit_log import Change
 from memlint.system.paths import parent, relative, within
@@ -86,7 +87,11 @@ def commits_since_verified(view: StoreView, memory: Document) -> list[Commit]:
 def _dead_links(view: StoreView, wanted: set[str]) -> dict[str, list[Drift]]:
     """Find the links to files that have moved or gone. Other memories are not code."""
     assert view.code
-    links = [(memory, link) for memory, link in view.broken_links if memory.path in wanted]
+    links = [
+        (memory, link)
+        for memory, link in view.broken_links
+        if memory.path in wanted and not touches(memory.secret_lines, link.span)
+    ]
     store = relative(view.store.path, view.store.root)
     found: dict[str, dict[str, Drift]] = {}
     for (memory, link), drift in zip(links, view.code.dead_links(links), strict=True):

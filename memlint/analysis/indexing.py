@@ -10,7 +10,8 @@ from memlint.analysis.links import Resolution, Resolver
 from memlint.model.document import INDEX_NAME, Document, Index
 from memlint.parse.names import nfc
 from memlint.parse.quoting import link_destination, markdown_text
-from memlint.parse.secrets import MASK
+from memlint.parse.secret_lines import touches
+from memlint.parse.secrets import find_secrets
 
 FULL = f"another line would take {INDEX_NAME} past its limit"
 _MAX_HOOK = 200
@@ -70,11 +71,16 @@ def _unmentioned(memories: list[Document], index: Index) -> list[Document]:
     ]
 
 
+def can_be_listed(memory: Document) -> bool:
+    """Whether the index can link a memory: its path can be typed, and holds no secret."""
+    return memory.path.isprintable() and not find_secrets(memory.path)
+
+
 def entry_for(memory: Document) -> str:
-    """The index line for a memory. A secret is already masked, and what held one is left out."""
-    title = memory.stem if MASK in memory.label and memory.holds_secret else memory.label
+    """The index line for a memory, with nothing from a line that holds a secret."""
+    title = memory.stem if memory.name and touches(memory.secret_lines, memory.name.span) else memory.label
     link = f"- [{markdown_text(title)}]({link_destination(memory.path)})"
-    hook = "" if MASK in memory.description and memory.holds_secret else markdown_text(memory.description)
+    hook = markdown_text(memory.description)
     if len(hook) > _MAX_HOOK:
         hook = markdown_text(" ".join(memory.description.split())[: _MAX_HOOK - 1].rstrip()) + "…"
     return f"{link} — {hook}" if hook else link

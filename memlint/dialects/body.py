@@ -12,6 +12,7 @@ from memlint.parse.names import CJK, nfc
 from memlint.parse.observations import read_observations
 from memlint.parse.records import is_record
 from memlint.parse.relations import type_relations
+from memlint.parse.secret_lines import touches
 from memlint.system.reading import digest
 
 if TYPE_CHECKING:
@@ -33,8 +34,10 @@ def describe_body(file: MemoryFile) -> None:
 
 def _citations(file: MemoryFile) -> Citations | None:
     found: dict[str, set[str]] = {"path": set(), "line": set(), "symbol": set()}
+    secret_lines = file.document.secret_lines
     for citation in find_citations(file.body):
-        found[citation.kind].add(citation.text)
+        if not (secret_lines and touches(secret_lines, (file.body_start + citation.start,) * 2)):
+            found[citation.kind].add(citation.text)
     if not (found["path"] or found["symbol"]):
         return None
     status = file.text_of("status")

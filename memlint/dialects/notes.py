@@ -14,6 +14,7 @@ from memlint.model.document import INVALID_DAYS
 from memlint.model.settings import Policy
 from memlint.model.syntax import Text
 from memlint.parse.names import slug, words
+from memlint.parse.secrets import mask
 
 if TYPE_CHECKING:
     from memlint.dialects.file import MemoryFile
@@ -30,7 +31,7 @@ _RULES: Levels = MEMORIES | {
 
 def _describe(file: MemoryFile) -> None:
     document = file.document
-    document.name = file.text_of("permalink") or Text(slug(file.path[:-3]))
+    document.name = file.text_of("permalink") or Text(slug(mask(file.path[:-3])))
     document.title = file.text_of("title") or Text(document.stem)
     document.type = document.type or "note"
     document.domains = file.texts_of("domain")

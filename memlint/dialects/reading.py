@@ -16,6 +16,7 @@ from memlint.parse.frontmatter import Frontmatter, read_frontmatter
 from memlint.parse.index import read_index
 from memlint.parse.links import frontmatter_links, is_markdown
 from memlint.parse.markdown import read_markdown
+from memlint.parse.secret_lines import SecretLines, touches, withhold
 from memlint.parse.secrets import Secret
 from memlint.parse.source import source_text
 from memlint.system.reading import UnreadableError, as_utf8, digest
@@ -61,7 +62,8 @@ def read_files(sources: list[Source], settings: FileSettings) -> list[MemoryFile
     for source, frontmatter, start, markdown in zip(sources, frontmatters, starts, bodies, strict=True):
         text = source.text
         document = Document(source.path, source.digest, _role(source, dialect, frontmatter))
-        document.holds_secret = bool(source.secrets)
+        if source.secrets:
+            document.secret_lines = SecretLines(text, source.secrets).spans
         document.links, document.other_links = markdown.links, markdown.other_links
         file = MemoryFile(
             dialect,
@@ -92,7 +94,22 @@ def read_files(sources: list[Source], settings: FileSettings) -> list[MemoryFile
     for step in steps:
         for file in memories:
             step(file)
+    for file in files:
+        if file.secrets:
+            _withhold_secret_lines(file)
     return files
+
+
+def _withhold_secret_lines(file: MemoryFile) -> None:
+    """Keep what stands beside a secret out of the record that every report is made from."""
+    document = file.document
+    if (description := file.fields.get("description")) and touches(document.secret_lines, description.span):
+        document.description = ""
+    document.type = document.type and withhold(document.type)
+    names = (document.name, document.title, document.owner, document.version, document.tier)
+    for name in (*names, *document.domains, *document.depends_on, *document.supersedes):
+        if name:
+            name.text = withhold(name.text)
 
 
 def _role(source: Source, dialect: Dialect, frontmatter: Frontmatter | None) -> Role:

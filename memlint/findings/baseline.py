@@ -11,6 +11,8 @@ from msgspec import Meta, Struct
 from memlint.findings.identity import Identity
 from memlint.findings.selection import Selection
 from memlint.model.errors import MemlintError
+from memlint.parse.secret_lines import withhold
+from memlint.parse.secrets import mask
 from memlint.system.paths import join, shown, within
 from memlint.system.reading import MIB, read_text
 from memlint.workspace.workspace import Workspace
@@ -72,5 +74,5 @@ def read_baseline(path: str) -> Counter[Identity]:
         raise MemlintError(f"the baseline {shown(path)} is damaged ({cause}): {_REMEDY}") from None
     known: Counter[Identity] = Counter()
     for entry in entries:
-        known[entry.path, entry.rule, entry.subject] += entry.count
+        known[entry.path, entry.rule, withhold(mask(entry.subject))] += entry.count
     return known

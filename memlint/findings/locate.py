@@ -12,7 +12,8 @@ from memlint.findings.run_rules import StoreFault, rules_of
 from memlint.model.finding import Fault, Finding, Related, Safety
 from memlint.model.fix import Unfixable
 from memlint.model.syntax import WHOLE_FILE
-from memlint.parse.secrets import mask
+from memlint.parse.secret_lines import SecretLines, touches
+from memlint.parse.secrets import Secret, mask
 from memlint.system.paths import printable, relative, shown
 from memlint.workspace.workspace import Workspace
 
@@ -21,7 +22,8 @@ _BEFORE = 40
 
 
 class _Source:
-    def __init__(self, path: str, text: str) -> None:
+    def __init__(self, path: str, text: str, secrets: list[Secret]) -> None:
+        self._secret_lines = SecretLines(text, secrets).spans
         self.shown = mask(shown(path))
         self._lines = text.split("\n")
         self._starts = list(accumulate([len(line) + 1 for line in self._lines[:-1]], initial=0))
@@ -31,6 +33,8 @@ class _Source:
         return line, offset - self._starts[line - 1] + 1
 
     def excerpt(self, line: int, column: int) -> tuple[str, int]:
+        if self._secret_lines and touches(self._secret_lines, (self._starts[line - 1],) * 2):
+            return "", 1
         text = self._lines[line - 1]
         start = max(column - 1 - _BEFORE, 0) if len(text) > _EXCERPT and column > _EXCERPT - _BEFORE else 0
         return text[start : start + _EXCERPT].rstrip(), start + 1
@@ -39,9 +43,9 @@ class _Source:
 class Locator:
     """Makes findings. Those on one file should be asked for together."""
 
-    def __init__(self, text_of: Callable[[str], str]) -> None:
-        """`text_of` gives a file's text, with secrets masked."""
-        self._source_of = lru_cache(maxsize=256)(lambda path: _Source(path, text_of(path)))
+    def __init__(self, source_of: Callable[[str], tuple[str, list[Secret]]]) -> None:
+        """`source_of` gives a file's masked text, and its secrets."""
+        self._source_of = lru_cache(maxsize=256)(lambda path: _Source(path, *source_of(path)))
         self._from_root = lru_cache(maxsize=1)(lambda path, root: mask(printable(relative(path, root))))
         self._seen: Counter[Identity] = Counter()
 
@@ -82,7 +86,7 @@ class Locator:
 
 
 def locate(workspace: Workspace, faults: Iterable[StoreFault]) -> list[Finding]:
-    locator = Locator(workspace.text)
+    locator = Locator(workspace.source)
     findings = []
     for view, document, fault in faults:
         store, rule = view.store, rules_of(workspace, view)[fault.rule]

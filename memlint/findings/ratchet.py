@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from memlint.findings.identity import Identity, identity_of
 from memlint.findings.run_rules import StoreFault, rules_of
 from memlint.parse.names import nfc
+from memlint.parse.secret_lines import withhold
 from memlint.parse.secrets import mask
 from memlint.system.paths import printable
 from memlint.workspace.workspace import Workspace
@@ -55,4 +56,4 @@ def _identities(
 
 
 def _stored(path: str, rule: str, subject: str) -> Identity:
-    return mask(nfc(printable(path))), rule, mask(nfc(printable(subject)))
+    return mask(nfc(printable(path))), rule, withhold(mask(nfc(printable(subject))))

@@ -8,7 +8,8 @@ from memlint.findings.identity import identity_of
 from memlint.findings.locate import Locator
 from memlint.findings.selection import Selection
 from memlint.model.finding import Result
-from memlint.parse.secrets import mask
+from memlint.parse.secret_lines import SecretLines, unquoted
+from memlint.parse.source import source_text
 from memlint.schema.records.check import Records
 from memlint.system.git import git_root
 from memlint.system.paths import absolute, parent, shown, working_folder
@@ -26,10 +27,10 @@ def records_result(path: str, text: str, records: Records) -> Result:
         for fault in (rule.check_records or rule.check)(records)
     ]
     # Masking comes after the rules, since two keys may differ only in a secret.
-    masked = mask(text) if faults else ""
-    locator = Locator(lambda _: masked)
+    source = source_text(text.encode()) if faults else ("", [])
+    locator, secret_lines = Locator(lambda _: source), SecretLines(*source).spans
     findings = [
-        locator.finding(fault, path, root, root, identity_of(path, root, fault), None)
+        locator.finding(unquoted(fault, secret_lines), path, root, root, identity_of(path, root, fault), None)
         for fault in sorted(faults, key=lambda fault: (fault.span[0], fault.rule))
     ]
     return Result(

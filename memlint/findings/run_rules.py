@@ -10,6 +10,7 @@ from memlint.findings.suppress import suppress
 from memlint.model.document import Document
 from memlint.model.errors import MemlintError
 from memlint.model.finding import SEVERITIES, Fault, Severity
+from memlint.parse.secret_lines import unquoted
 from memlint.rules.rule import Rule, SuppressionUse
 from memlint.rules.rule_set import RuleSet
 from memlint.workspace.workspace import Workspace
@@ -60,7 +61,9 @@ def faults_in(
                 said.add((rule.id, fault.subject))
             # A copy, since a file rule's fault is shared with other snapshots.
             severity = _severity(view, document, fault, rule, levels[rule.id])
-            standing.append((view, document, replace(fault, severity=severity)))
+            standing.append(
+                (view, document, replace(unquoted(fault, document.secret_lines), severity=severity))
+            )
     return _one_for_each_cause(standing)
 
 

@@ -96,7 +96,8 @@ class Document(Struct, array_like=True, gc=False):
     traits: int = 0
     # The fields could not be read, so whatever might refer to this file gets the benefit of the doubt.
     opaque: bool = False
-    holds_secret: bool = False
+    # The lines that hold a secret, of which nothing is shown.
+    secret_lines: list[Span] = []
     # What other memories call it: `name`, or a note's permalink.
     name: Text | None = None
     title: Text | None = None

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator
 from difflib import unified_diff
 from operator import attrgetter
 
-from memlint.parse.secrets import mask
+from memlint.parse.secret_lines import WITHHELD, SecretLines
+from memlint.parse.secrets import find_secrets, mask
 from memlint.system.paths import absolute, shown
 from memlint.system.reading import read_text
 from memlint.system.writing import FileChange
@@ -34,14 +35,23 @@ def _file_diff(change: FileChange) -> Iterator[str]:
         yield "deleted file mode 100644\n"
     if change.destination:
         yield f"rename from {_label(old)}\nrename to {_label(new)}\n"
-    before, after = _lines(change.before or b""), _lines(change.after or b"")
-    for line in unified_diff(before, after, _ended(old_label), _ended(new_label)):
-        yield line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n"
+    before, after = (change.before or b"").decode(), (change.after or b"").decode()
+    secret = {
+        line.strip() for text in (before, after) for line in SecretLines(text, find_secrets(text)).lines
+    }
+    lines = unified_diff(_lines(before), _lines(after), _ended(old_label), _ended(new_label))
+    for line in lines:
+        written = line[1:].strip()
+        # A fix may break a line up, or copy a part of it.
+        if written and (written in secret or (line[0] == "+" and any(written in one for one in secret))):
+            yield f"{line[0]}{WITHHELD}\n"
+        else:
+            yield line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n"
 
 
-def _lines(data: bytes) -> list[str]:
+def _lines(text: str) -> list[str]:
     # `splitlines` would also break at form feeds and Unicode separators, where a patch does not.
-    return re.findall(r"[^\n]*\n|[^\n]+", mask(data.decode()))
+    return re.findall(r"[^\n]*\n|[^\n]+", text)
 
 
 def _label(path: str) -> str:

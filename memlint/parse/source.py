@@ -3,7 +3,8 @@
 from bisect import bisect_right
 
 from memlint.model.syntax import Span
-from memlint.parse.secrets import Secret, find_secrets, masked
+from memlint.parse.secret_lines import SecretLines
+from memlint.parse.secrets import Secret, find_secrets
 from memlint.system.reading import decode
 
 
@@ -11,7 +12,7 @@ def source_text(data: bytes) -> tuple[str, list[Secret]]:
     """The text with its secrets masked, so that nothing made from it can leak one."""
     text = with_line_feeds(decode(data))
     secrets = find_secrets(text)
-    return masked(text, secrets) if secrets else text, secrets
+    return SecretLines(text, secrets).masked() if secrets else text, secrets
 
 
 def with_line_feeds(text: str) -> str:

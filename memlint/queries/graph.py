@@ -13,6 +13,7 @@ from memlint.analysis.suggest import unknown
 from memlint.analysis.view import StoreView
 from memlint.model.document import LINKS_TO, Document
 from memlint.model.errors import MemlintError
+from memlint.parse.secret_lines import without_secret_lines
 from memlint.queries.find import find, no_match
 from memlint.system.paths import shown
 from memlint.workspace.workspace import Workspace
@@ -106,7 +107,7 @@ class _Builder:
 
     def _add(self, view: StoreView, memory: Document) -> None:
         source = self._node(view, memory)
-        for kind, target, document in self._targets(view, memory):
+        for kind, target, document in self._targets(view, without_secret_lines(memory)):
             cycle = self._cycles.get((id(memory), kind))
             cyclic = cycle is not None and cycle is self._cycles.get((id(document), kind))
             self._edges[GraphEdge(source, target, kind, cyclic)] = None
@@ -139,7 +140,7 @@ class _Builder:
                 found.store
                 and (target := found.document)
                 and target.role == "memory"
-                and target is not memory
+                and not (found.store is view.store and target.path == memory.path)
             ):
                 yield link.kind, self._node(self._views[found.store.path], target), None
 

@@ -11,6 +11,7 @@ from memlint.dialects.reading import Source, read_files
 from memlint.model.document import Document, Link
 from memlint.model.syntax import Node
 from memlint.parse.observations import tags_in
+from memlint.parse.secret_lines import WITHHELD, touches, unquoted, without_secret_lines
 from memlint.queries.find import find
 from memlint.schema.memories.fit import Fit, fit
 from memlint.system.paths import shown
@@ -85,25 +86,37 @@ def _shown(workspace: Workspace, view: StoreView, memory: Document, backlinks: l
             )
     except UnreadableError:
         pass
+    listed = without_secret_lines(memory)
     age = view.freshness(memory, True)
     unreadable = (
-        fault.message for fault in memory.faults if fault.rule in ("unreadable-file", "invalid-frontmatter")
+        unquoted(fault, memory.secret_lines).message
+        for fault in memory.faults
+        if fault.rule in ("unreadable-file", "invalid-frontmatter")
     )
     return Shown(
         shown(path),
         memory.label,
         memory.type,
-        {key: _value(file, key, node) for key, node in file.fields.items()} if file else {},
+        _fields(file) if file else {},
         backlinks,
         [
             ShownObservation(one.category, one.content, tags_in(one.content), one.context)
-            for one in memory.observations
+            for one in listed.observations
         ],
-        _relations(view, memory, file.text if file else ""),
+        _relations(view, listed, file.text if file else ""),
         ShownFreshness(age.status(), age.basis, age.age, age.limit),
         fit(view, memory),
         next(unreadable, None) if memory.opaque else None,
     )
+
+
+def _fields(file: MemoryFile) -> dict[str, Any]:
+    lines = file.document.secret_lines
+    return {
+        key: WITHHELD if touches(lines, node.span) else _value(file, key, node)
+        for key, node in file.fields.items()
+        if key in file.schema.keys or not touches(lines, node.key_span)
+    }
 
 
 def _value(file: MemoryFile, key: str, node: Node) -> Any:

@@ -66,7 +66,7 @@ def missing_frontmatter(file: MemoryFile) -> Faults:
         yield Fault(WHOLE_FILE, message, "move what stands above its first `---` to below its last")
         return
     description = _first_line(file.prose)
-    fields = file.dialect.starter(file, description) if description and MASK not in description else {}
+    fields = file.dialect.starter(file, description) if description and not file.secrets else {}
     required = ", ".join(f"`{key}`" for key in file.schema.keys if key in file.schema.required)
     message = "the file has no frontmatter" if file.text.strip() else "the file is empty"
     edits = (AddFrontmatter(fields),) if fields else ()

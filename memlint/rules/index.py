@@ -5,7 +5,7 @@ import re
 from bisect import bisect_left
 from itertools import pairwise
 
-from memlint.analysis.indexing import FULL, entry_for
+from memlint.analysis.indexing import FULL, can_be_listed, entry_for
 from memlint.analysis.view import StoreView
 from memlint.dialects.file import MemoryFile
 from memlint.model.document import INDEX_NAME, Document, Index, Link
@@ -180,8 +180,8 @@ def unindexed_memory(view: StoreView) -> StoreFaults:
     for document in view.indexing.unindexed:
         entry = entry_for(document)
         fault = Fault(WHOLE_FILE, f"{INDEX_NAME} does not list this memory")
-        if not document.path.isprintable():
-            fault.help = "give the file a name that can be typed, then add a line that links it"
+        if not can_be_listed(document):
+            fault.help = "give the file a name that can be typed and holds no secret, then link it"
         elif lines < limits.max_lines and size + 1 + utf16_length(entry) <= limits.max_size:
             lines, size = lines + 1, size + 1 + utf16_length(entry)
             fault.help, fault.edits = "add a line that links it", (AddToIndex(entry),)
@@ -207,9 +207,8 @@ def missing_index(view: StoreView) -> StoreFaults:
     """
     if view.index is None and view.memories:
         message = f"there is no {INDEX_NAME}, so the agent hears of no memory in this folder"
-        edits = tuple(
-            AddToIndex(entry_for(memory)) for memory in view.memories[: view.store.config.index.max_lines]
-        )
+        listed = filter(can_be_listed, view.memories[: view.store.config.index.max_lines])
+        edits = tuple(AddToIndex(entry_for(memory)) for memory in listed)
         yield (
             view.memories[0],
             Fault(WHOLE_FILE, message, "write one, with a line that links each memory", edits=edits),

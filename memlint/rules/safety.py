@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from memlint.model.document import Document
 from memlint.model.finding import Fault, Pointer
 from memlint.model.syntax import WHOLE_FILE
+from memlint.parse.secrets import find_secrets
 from memlint.rules.examples import memory
 from memlint.rules.rule import Faults, StoreFaults, file_rule, store_rule
 
@@ -38,21 +39,23 @@ _RUNBOOK = (
     good=memory("database", body="Connect to postgres://app:${DB_PASSWORD}@db.internal/app."),
 )
 def secret(file: MemoryFile) -> Faults:
-    """A file holds a provider's token, a private key or a password in a URL.
+    """A file, or its name, holds a token, a private key or a password.
 
     A memory is read into prompts and kept in git, so a credential in one is as good as published. Revoke it,
     and write down where the new one is kept instead.
 
-    Placeholders, variables, hashes and UUIDs are not secrets. Every text file below a store is
-    searched. memlint masks a secret in all of its output, even with this rule off.
+    Tokens are known by their shape, and passwords and other keys by a random value after a name such as
+    `password=`, or in a URL. Placeholders, variables and hashes are not secrets. Every text file below a
+    store is searched. memlint shows nothing of a line that holds a secret, even with this rule off.
     """
+    help = "revoke it, and say where the new one is kept instead"
     for found in file.secrets:
         yield Fault(
-            found.span,
-            f"{found.kind} is written out in plain text",
-            "revoke it, and say where the new one is kept instead",
-            subject=f"{found.kind} {found.mark}",
+            found.span, f"{found.kind} is written out in plain text", help, f"{found.kind} {found.mark}"
         )
+    for found in find_secrets(file.path):
+        message = f"{found.kind} is written out in the file's name"
+        yield Fault(WHOLE_FILE, message, "revoke it, and rename the file", f"{found.kind} {found.mark}")
 
 
 @file_rule(

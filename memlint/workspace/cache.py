@@ -48,7 +48,7 @@ class StoreCache:
 
     def update(self, settings: FileSettings, documents: Iterable[Document]) -> None:
         settled = set(map(id, self._settled))
-        kept = [document for document in documents if document.digest and not document.holds_secret]
+        kept = [document for document in documents if document.digest and not document.secret_lines]
         if find_secrets("\n".join([document.path for document in kept if id(document) not in settled])):
             kept = [document for document in kept if not find_secrets(document.path)]
         recent = [document for document in kept if id(document) not in settled]

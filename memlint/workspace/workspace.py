@@ -18,6 +18,7 @@ from memlint.model.document import Document
 from memlint.model.settings import Config
 from memlint.model.store import SchemaFile, Store
 from memlint.parse.names import nfc
+from memlint.parse.secrets import Secret
 from memlint.parse.source import source_text
 from memlint.system.paths import absolute, upward, within
 from memlint.system.reading import MAX_OTHER_SIZE, UnreadableError, as_utf8, digest
@@ -133,14 +134,18 @@ class Workspace(Struct, frozen=True, dict=True, eq=False):
 
     def text(self, path: str) -> str:
         """Give a file's text with secrets masked, or what can be salvaged of it."""
+        return self.source(path)[0]
+
+    def source(self, path: str) -> tuple[str, list[Secret]]:
+        """Give `text`, and the secrets that are masked in it."""
         try:
             data = self.tree.read(path, MAX_OTHER_SIZE)
         except UnreadableError:
-            return ""
+            return "", []
         try:
-            return source_text(data)[0]
+            return source_text(data)
         except UnreadableError:
-            return source_text(as_utf8(data))[0]
+            return source_text(as_utf8(data))
 
     def with_changes(
         self, texts: Mapping[str, str | bytes | None], moved: Mapping[str, str] | None = None

@@ -144,7 +144,7 @@ def test_an_entry_for_an_untracked_file_is_not_deleted(repo):
 def test_a_secret_stays_in_its_file_and_goes_nowhere_else(repo):
     repo.write(page(A, "name: a", f"description: Token: {TOKEN}", "type: reference"), index())
     shown = repo.run("check", "--diff")
-    assert "+description" in shown.stdout and TOKEN[4:] not in shown.stdout + shown.stderr
+    assert "\n-••••••\n+••••••\n" in shown.stdout and TOKEN[4:] not in shown.stdout + shown.stderr
     fix(repo)
     assert f'description: "Token: {TOKEN}"' in repo.read(A)
     assert repo.read(INDEX) == "- [a](reference_a.md)\n"

@@ -162,7 +162,7 @@ def test_secrets_and_hidden_text_stay_out(repo):
     token = "ghp_" + "Zq8Lm2Xc7Vb4Nk9Rt1Wy6Hd3Fg5Js0PaEuQo"
     fields = ("name: a", f"description: Use {token}\u202e\U000e0068", "type: user")
     html = report(repo.write(page(f"memory/it's '{token}.md", *fields)))
-    assert "Use ghp_••••" in html
+    assert "ghp_••••" in html and "Use ghp_" not in html
     assert not [text for text in (token[4:], "\u202e", "\U000e0068") if text in html]
 
 

@@ -11,6 +11,7 @@ from itertools import accumulate
 from typing import Any
 
 from memlint.analysis.history.renames import find_renames
+from memlint.parse.secrets import find_secrets
 from memlint.system.commit_log import NO_PARENT, Change, CommitLog, by_last_component
 from memlint.system.git import DEEPEN, GitError
 from memlint.system.memo import Memo
@@ -46,7 +47,7 @@ class Timeline:
         try:
             uncommitted = {} if repository.is_commit else history.uncommitted
             if repository.head:
-                self.log = history.log(repository.head, uses_cache)
+                self.log = history.log(repository.head, uses_cache, find_secrets)
         except GitError as error:
             self.failure = str(error).partition("\n")[0]
         # The position of what is not committed.
@@ -57,8 +58,9 @@ class Timeline:
             if (new := staged if repository.version == STAGED else self._id_on_disk(path)) != old
         }
         self._parsed = {self.now: self.uncommitted}
+        history.holds_secret |= bool(find_secrets("\n".join(self.uncommitted)))
         # A shallow clone's answers change when it is deepened.
-        self._uses_cache = uses_cache and not self.log.is_shallow and not self.failure
+        self._uses_cache = uses_cache and not (self.log.is_shallow or self.failure or history.holds_secret)
 
     @cached_property
     def memo(self) -> Memo:

@@ -12,6 +12,7 @@ from msgspec import Struct, field
 from memlint.model.document import LINKS_TO, Document
 from memlint.model.syntax import Node
 from memlint.parse.dates import read_date
+from memlint.parse.secret_lines import without_secret_lines
 from memlint.schema.memories.contract import ADDED_BY_CLAUDE_CODE
 from memlint.schema.model import KINDS, Kind
 from memlint.validation.values import typed
@@ -56,7 +57,7 @@ class Usage(Struct):
 def measure(memories: list[tuple[StoreView, Document]]) -> Usage:
     uses: dict[tuple[Source, str], Use] = {}
     for view, document in memories:
-        for (source, name), (values, several) in _stated(view, document).items():
+        for (source, name), (values, several) in _stated(view, without_secret_lines(document)).items():
             use = uses.setdefault((source, name), Use(name, source))
             use.count += 1
             use.repeats += several or len(values) > 1

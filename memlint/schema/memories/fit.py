@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from memlint.model.document import LINKS_TO, Document
 from memlint.parse.names import fold
+from memlint.parse.secret_lines import unquoted, without_secret_lines
 from memlint.schema.memories.attached import catalog_of
 
 if TYPE_CHECKING:
@@ -33,8 +34,9 @@ def fit(view: StoreView, document: Document) -> Fit | None:
     if catalog is None or not (contracts := catalog.contracts(document)):
         return None
     in_body = [field for contract in contracts for field in contract.in_body.values()]
-    observations = Counter(observation.category for observation in document.observations)
-    relations = Counter(link.kind for link in document.links if link.kind != LINKS_TO)
+    shown = without_secret_lines(document)
+    observations = Counter(observation.category for observation in shown.observations)
+    relations = Counter(link.kind for link in shown.links if link.kind != LINKS_TO)
     observed = {field.name for field in in_body if not field.target}
     related = {field.name for field in in_body if field.target}
     rows = {fold(relation.name) for relation in catalog.schema.relations} if catalog.schema else set()
@@ -62,5 +64,5 @@ def _messages(catalog: Catalog) -> dict[str, list[str]]:
     """List the violations by path. Keys and cardinality need the whole store."""
     found: dict[str, list[str]] = {}
     for document, fault in catalog.violations():
-        found.setdefault(document.path, []).append(fault.message)
+        found.setdefault(document.path, []).append(unquoted(fault, document.secret_lines).message)
     return found
