@@ -20,7 +20,7 @@ settings.load_profile("seeded")
 def own_environment(tmp_path_factory, monkeypatch):
     """No test sees the user's cache, git settings or colours."""
     for name in list(os.environ):
-        if name.startswith(("GIT_", "GITHUB_")) or name in ("FORCE_COLOR", "NO_COLOR"):
+        if name.startswith(("GIT_", "GITHUB_", "CLAUDE_")) or name in ("FORCE_COLOR", "NO_COLOR"):
             monkeypatch.delenv(name)
     monkeypatch.setenv("MEMLINT_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
     monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(tmp_path_factory.mktemp("home") / ".claude"))

@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import re
 import subprocess
 import sys
 from contextlib import chdir, redirect_stderr, redirect_stdout
@@ -35,6 +36,23 @@ def card(name, *fields, type="note", status="active", body="Text."):
     """A valid card in `memory/`, whose further fields start on line 6."""
     head = (f"type: {type}", "description: A thing to know", "tags: [one, two]", f"status: {status}")
     return page(f"memory/{name}.md", *head, *fields, body=body)
+
+
+def saved(folder, name, *fields, body="Text."):
+    """A memory as Claude Code saves it, whose further fields start on line 6."""
+    nested = (f"  {field}" for field in ("type: project", *fields))
+    return page(
+        f"{folder}/{name}.md", f"name: {name}", "description: A thing", "metadata:", *nested, body=body
+    )
+
+
+def home_of(root):
+    """The folder at home in which Claude Code keeps a project's memory."""
+    return Path(os.environ["CLAUDE_CONFIG_DIR"], "projects", re.sub("[^A-Za-z0-9]", "-", str(root)), "memory")
+
+
+def home_index(folder, *names):
+    return {f"{folder}/MEMORY.md": "".join(f"- [{name}]({name}.md)\n" for name in names)}
 
 
 def index(*lines):

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cached_property, partial
 
 from memlint.config.files import check_types, find_config, read_config
@@ -148,6 +149,8 @@ class _Stores:
             if options.home and not options.marked_only:
                 raise MemlintError(f"Claude Code has no memory for this project: {home} holds none")
             return False
+        if options.home is None and self._has_memory_elsewhere():
+            return False
         self._add_home_store()
         self.targets.append(home)
         return True
@@ -158,6 +161,17 @@ class _Stores:
             if own := [path for path in paths if not self._is_member(path)]:
                 stores.append(ScatteredFiles(project, DIALECTS[dialect], own))
         return stores
+
+    def _has_memory_elsewhere(self) -> bool:
+        """Tell whether the working folder is a part of the project that merely lacks its memory."""
+        here, root = self._projects.here, self._projects.working_root
+        with suppress(NoStoreError):
+            return here != root and bool(
+                discover(
+                    self._projects.of(here), root, named=False, has_dialect=False, marked_only=True
+                ).asked
+            )
+        return False
 
     def _add_home_store(self) -> None:
         home = self._projects.home

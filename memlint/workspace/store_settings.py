@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from memlint.dialects import DIALECTS
 from memlint.dialects.dialect import FileSettings
 from memlint.dialects.traits import Signs
-from memlint.discovery.home import claude_folder
+from memlint.discovery.home import claude_folder, home_memory
 from memlint.discovery.store_files import ScatteredFiles, StoreFiles
 from memlint.model.store import REGISTRY_FILES, Registry, SchemaFile
 from memlint.parse.names import nfc, snake_case
@@ -37,9 +37,11 @@ class StoreSettings:
         self._types = (*files.config.types, *self._schema_types())
 
     def detect(self, traits: Iterable[int]) -> str:
-        path = self._files.path
-        under_claude = "/.claude/" in self._files.project.below_root(f"{path}/") or within(
-            path, join(claude_folder(), "projects")
+        path, project = self._files.path, self._files.project
+        under_claude = (
+            "/.claude/" in project.below_root(f"{path}/")
+            or within(path, join(claude_folder(), "projects"))
+            or (not within(path, project.root) and path == home_memory(project.root))
         )
         signs = Signs(Counter(traits), bool(self.registries), under_claude)
         return next(one.name for one in reversed(DIALECTS.values()) if one.fits(signs))
