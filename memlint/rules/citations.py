@@ -16,6 +16,7 @@ _SOURCE_FILE = r"^\w[\w-]*/.*\.(?:py|[jt]sx?|go|rs|rb|java|kt|cs|[ch](?:pp)?|swi
 
 @store_rule(
     "dead-path",
+    proves="outdated",
     needs="repository",
     volatile=True,
     fix="unsafe",
@@ -35,6 +36,7 @@ def dead_path(view: StoreView) -> StoreFaults:
 
 @store_rule(
     "dead-symbol",
+    proves="outdated",
     needs="repository",
     volatile=True,
     before=memory("feeds", body="Call `parse_feed()` first.") | {"src/parser.py": _PARSER},
@@ -55,6 +57,7 @@ def dead_symbol(view: StoreView) -> StoreFaults:
 
 @store_rule(
     "moved-line",
+    proves="outdated",
     needs="repository",
     volatile=True,
     fix="unsafe",

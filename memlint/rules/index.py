@@ -33,6 +33,7 @@ def _indexed(*lines: str) -> Example:
 
 @store_rule(
     "index-overflow",
+    proves="unreachable",
     bad=_indexed(*["- A loose fact."] * 200, _ENTRY),
     good=_indexed(_ENTRY),
 )
@@ -159,6 +160,7 @@ def index_duplicate_entry(view: StoreView) -> StoreFaults:
 
 @store_rule(
     "unindexed",
+    proves="unreachable",
     spans_writes=True,
     fix="safe",
     bad=_indexed(_ENTRY) | memory("hosts"),

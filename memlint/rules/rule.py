@@ -65,6 +65,7 @@ class Declaration(TypedDict, total=False):
     once_a_store: bool
     mutual: bool
     spans_writes: bool
+    proves: Literal["outdated", "unreachable"]
     minor_if: Callable[[StoreView, Document, Fault], bool]
     check_records: Callable[[Any], Faults]
 
@@ -94,6 +95,8 @@ class Rule(Struct, frozen=True, kw_only=True):
     mutual: bool = False
     # An agent settles it with its next write, so the hook waits until the agent stops.
     spans_writes: bool = False
+    # What it shows of a memory, where an agent should hear that as a conversation starts.
+    proves: Literal["outdated", "unreachable"] | None = None
     # Picks the faults that take a dialect's `minor` level, where it has one for this rule.
     minor_if: Callable[[StoreView, Document, Fault], bool] | None = None
     # What a store rule looks for under `schema validate`, if it runs there too.
