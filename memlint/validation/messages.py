@@ -75,6 +75,9 @@ def describe(violation: Violation, name: str | None = None) -> tuple[str, str | 
         )
     elif keyword in _ALTERNATIVES:
         wanted = _ALTERNATIVES[keyword]
+        hint = (
+            f"for the nearest one, {quoted(mask(expected), 200)[1:-1]}" if isinstance(expected, str) else None
+        )
     elif keyword == "propertyNames":
         return f"the key {name} is not allowed: {quoted(mask(violation.message), 200)[1:-1]}", None
     elif keyword == "patternSteps":

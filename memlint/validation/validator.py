@@ -32,7 +32,7 @@ class Violation(Struct, frozen=True):
     # Where a property is missing or undeclared, this ends with its name: each has its own violation.
     path: Path
     keyword: str
-    # What the keyword asks for.
+    # What the keyword asks for. For `anyOf` and `oneOf`, what the nearest alternative does, if that is known.
     expected: Any
     found: Any
     # The subschema that holds the keyword.
@@ -76,6 +76,10 @@ class Validator:
         elif keyword == "pattern" and "error" in details:
             keyword = "patternSteps"
         holder = subschema(self.schema, error.schema_path[:-1]) or {}
+        if keyword in ("anyOf", "oneOf") and keyword in holder:
+            from memlint.validation.explain import nearest_alternative
+
+            expected = nearest_alternative(self.schema, keyword, holder[keyword], error.instance)
         return (Violation(at, keyword, expected, error.instance, holder, error.message) for at in paths)
 
 

@@ -131,8 +131,13 @@ def _json_schema(root: Node, name: str) -> Schema:
 
 
 def _json_schema_faults(root: Node, error: BadSchemaError) -> list[Fault]:
-    if error.path:
-        return [Fault(place(root, error.path), f"{quoted(dotted(error.path), 130)}: {error.message}")]
+    from memlint.validation.explain import schema_errors
+
+    wrong = list(schema_errors(typed(root))) or [(error.path, error.message)]
+    if wrong[0][0]:
+        return [
+            Fault(place(root, path), f"{quoted(dotted(path), 130)}: {message}") for path, message in wrong
+        ]
     references = list(_references(root, ()))
     hint = "copy what it points at into `$defs`"
     return [
