@@ -129,7 +129,14 @@ def _commands(root: Path) -> dict[str, Case]:
 
 def _edits(root: Path) -> list[tuple[str, ...]]:
     path = str(a_memory(root))
-    return [_NEW, ("verify", path), ("mv", path, "memory/project_moved.md")]
+    # The first memory depends on none, so no cycle can come of it.
+    successor = str(next((root / "memory").glob("*_0.md")))
+    return [
+        _NEW,
+        ("verify", path),
+        ("mv", path, "memory/project_moved.md"),
+        ("retire", path, "--into", successor),
+    ]
 
 
 def _validate(root: Path) -> Case:

@@ -167,9 +167,10 @@ def _named_store(project: Project, folder: str, has_dialect: bool) -> str | None
 
 
 def _vault_around(project: Project, file: str) -> str | None:
-    """Notes and cards link across folders, so one that is named belongs to the store that the root has."""
+    """Memories link across folders, so one that is named belongs to the store that the root has."""
     is_too_wide = within(real(os.path.expanduser("~")), project.root) and project.repository is None
-    if is_too_wide or not project.traits(file) & (NOTE | CARD):
+    traits = project.traits(file)
+    if is_too_wide or not (traits & (NOTE | CARD) or (traits & TYPED and traits & IDENTIFIED)):
         return None
     stores, searched = _Stores(project), list(_search(project, project.root))
     if any(map(stores.consider, searched)) or not (vault := _likely_store(project, searched, False)):

@@ -1,5 +1,7 @@
 """`memory://` URLs and other references with `*`."""
 
+import re
+
 from msgspec import Struct
 
 from memlint.parse.grammar import parser
@@ -27,6 +29,9 @@ class Reference(Struct, frozen=True):
 
 
 def read_reference(text: str) -> Reference:
+    # Most are plain names, and lark takes a tenth of a command's time to import.
+    if re.fullmatch(r"[\w.-]+", text):
+        return Reference((text,))
     from lark import UnexpectedInput
 
     pieces = [""]

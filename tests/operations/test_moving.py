@@ -129,3 +129,13 @@ def test_what_would_lose_something_is_refused(repo, arguments, reason):
     done = repo.run("mv", *arguments)
     assert done.returncode == 2 and reason in done.stderr
     assert snapshot(repo.root / "memory") == before
+
+
+def test_a_store_with_no_mark_is_loaded_whole(repo):
+    fields = ("description: d", "type: user")
+    repo.write(
+        page("kb/sub/user_a.md", "name: a", *fields),
+        page("kb/user_b.md", "name: b", *fields, "depends-on: a"),
+    )
+    assert repo.commit().run("mv", "kb/sub/user_a.md", "kb/other/", "--name", "z").returncode == 0
+    assert "depends-on: z" in repo.read("kb/user_b.md")

@@ -4,6 +4,7 @@ A store knows its own files' links and dependencies. This adds the rest of the p
 """
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
@@ -14,7 +15,7 @@ from memlint.discovery.markers import nearest_marked
 from memlint.model.document import Document, Link
 from memlint.model.syntax import Span
 from memlint.operations.named import find_document
-from memlint.operations.rename.link_targets import IMPORT, URL, URL_SCHEME
+from memlint.operations.rename.link_targets import IMPORT, URL, URL_SCHEME, schema_link
 from memlint.operations.rename.mentions import Departure, MentionFinder
 from memlint.operations.rename.search import search, searchable_text
 from memlint.parse.frontmatter import read_frontmatter
@@ -73,7 +74,7 @@ def find_references(workspace: Workspace, departures: Sequence[Departure]) -> Re
         if is_markdown(path) and (
             mentioned or URL_SCHEME in keys or "[[" in keys or path in reader.departing
         ):
-            links, covered = reader.read(path, text)
+            links, covered = reader.read(path, text, sorted(at for at, _ in mentioned))
             found.links |= {path: links} if links else {}
         line, done = 1, 0
         for at, one in sorted(mentioned, key=lambda mention: mention[0]):
@@ -111,24 +112,20 @@ class _LinkReader:
             if any(within(path, view.store.path) for path in self.departing)
         ]
 
-    def read(self, path: str, text: str) -> tuple[list[Reference], list[Span]]:
-        """Give the references that no store knows, and the places of all that lead somewhere."""
+    def read(self, path: str, text: str, mentioned: list[int]) -> tuple[list[Reference], list[Span]]:
+        """Give the references that no store knows, and the places of those that account for a mention."""
         try:
             decode(self._workspace.tree.read(path))
         except UnreadableError:
             return [], []  # it cannot be rewritten, so all that it has are mentions
         member = find_document(self._workspace, path)
-        frontmatter = read_frontmatter(text)
-        start = frontmatter.body_start if frontmatter else 0
-        markdown = read_markdown(text, start)
-        written = [*(frontmatter_links(text, frontmatter.fields) if frontmatter else ()), *markdown.links]
-        wikilinks = sorted(link.span for link in written if link.wiki)
-        bare = [Link(one.text, *one.span, False, IMPORT) for one in read_imports(text, markdown, start)]
-        bare += [
-            Link(url[0], *url.span(), True, URL)
-            for url in _URL.finditer(text)
-            if not holds(wikilinks, url.start())
-        ]
+        written, bare = _links_in(text, member[1] if member else None)
+        if member:
+            written = [
+                link
+                for link in written
+                if bisect_left(mentioned, link.start) < bisect_left(mentioned, link.end)
+            ]
         references, covered = [], []
         for link in [*written, *bare]:
             if reference := self._resolved(path, member, link):
@@ -140,7 +137,7 @@ class _LinkReader:
             covered += [
                 one.span for one in (*document.depends_on, *document.supersedes, document.name) if one
             ]
-            covered += [node.span] if (node := (document.fields or {}).get("schema")) else []
+            covered += [named.span] if (named := schema_link(document)) else []
         return references, _merged(covered)
 
     def _resolved(self, path: str, member: tuple[StoreView, Document] | None, link: Link) -> Reference | None:
@@ -160,6 +157,20 @@ class _LinkReader:
         store = nearest_marked(parent(path))
         is_elsewhere = store is not None and not any(within(view.store.path, store) for view in self._views)
         return not (is_elsewhere or self._workspace.tree.is_file(join(parent(path), f"{link.target}.md")))
+
+
+def _links_in(text: str, document: Document | None) -> tuple[list[Link], list[Link]]:
+    """Find the links in brackets, which a store's `document` has already, and the imports and URLs."""
+    written, bare = document.links if document else [], []
+    if document is None or "@" in text:
+        frontmatter = read_frontmatter(text)
+        start = frontmatter.body_start if frontmatter else 0
+        markdown = read_markdown(text, start)
+        written = [*(frontmatter_links(text, frontmatter.fields) if frontmatter else ()), *markdown.links]
+        bare = [Link(one.text, *one.span, False, IMPORT) for one in read_imports(text, markdown, start)]
+    wikilinks = sorted(link.span for link in written if link.wiki)
+    urls = (url for url in _URL.finditer(text) if not holds(wikilinks, url.start()))
+    return written, bare + [Link(url[0], *url.span(), True, URL) for url in urls]
 
 
 def _merged(spans: list[Span]) -> list[Span]:

@@ -10,6 +10,7 @@ from memlint.model.syntax import Text
 from memlint.operations.rename.link_targets import schema_link
 from memlint.operations.rename.mentions import Departure
 from memlint.operations.rename.references import Mention, Reference, find_references
+from memlint.parse.names import nfc
 from memlint.workspace.workspace import Workspace
 
 
@@ -23,12 +24,15 @@ class Referrer(Struct):
 
 def find_referrers(workspace: Workspace, view: StoreView, memory: Document) -> dict[str, Referrer]:
     path = view.store.path_of(memory)
+    file_name = nfc(memory.file_name)
     found: defaultdict[str, Referrer] = defaultdict(Referrer)
     for other in workspace.all_views:
         resolve, path_of = other.resolve, other.store.path_of
         for source in other.store.documents:
             for link in source.links:
-                if resolve(source, link).document is memory:
+                if (link.wiki or nfc(link.target).endswith(file_name)) and resolve(
+                    source, link
+                ).document is memory:
                     found[path_of(source)].links.append(Reference(other, source, link))
             if (
                 other.store.policy.schema_notes
