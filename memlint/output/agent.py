@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import Any
 
 from msgspec.structs import replace
@@ -18,9 +19,9 @@ Answer = dict[str, Any] | None
 
 # Claude Code cuts a longer string.
 _MAX_LENGTH = 10_000
-# At the start: the lines about single memories, the names in a line, and a line's length.
+# At the start: the lines about single memories, and the characters of a list of names and of a line.
 _MOST_DETAILS = 3
-_MOST_NAMES = 8
+_NAMES_LENGTH = 400
 _LONGEST_LINE = _MAX_LENGTH // 6
 
 
@@ -64,10 +65,10 @@ def _outdated(findings: list[Finding]) -> list[str]:
         f" Trust the code over the memory ({_check_command(findings)} has the details):"
     ]
     for first, *others in worst[:detailed]:
-        more = f", and {counted(len(others), 'more citation')} too" if others else ""
+        more = f"; {counted(len(others), 'more citation')} out of date" if others else ""
         lines.append(f"- {_place(first.file)}:{first.line}: {first.message}{more}")
-    if rest := [os.path.basename(printable(found[0].file)) for found in worst[detailed:]]:
-        lines.append(f"- Also {listing(rest, most=_MOST_NAMES)}")
+    if rest := [found[0].file for found in worst[detailed:]]:
+        lines.append(f"- Also {_names(rest)}")
     return lines
 
 
@@ -75,12 +76,18 @@ def _unreachable(briefing: Briefing) -> list[str]:
     parts = []
     if cut := list(map(_place, briefing.cut_indexes)):
         parts.append(f"{listing(cut, most=2)} {'is' if len(cut) == 1 else 'are'} too long to load whole")
-    if lost := [os.path.basename(printable(path)) for path in briefing.lost]:
-        names = listing(lost, most=_MOST_NAMES)
+    if lost := briefing.lost:
         parts.append(
-            f"the index that you load leaves out {counted(len(lost), 'memory', 'memories')}: {names}"
+            f"the index does not lead you to {counted(len(lost), 'memory', 'memories')}: {_names(lost)}"
         )
     return [f"memlint: {', and '.join(parts)}."] if parts else []
+
+
+def _names(paths: list[str]) -> str:
+    """List as many files as fit in a line. One outside the working folder goes by its name."""
+    names = [os.path.basename(place) if os.path.isabs(place) else place for place in map(_place, paths)]
+    fitting = sum(length <= _NAMES_LENGTH for length in accumulate(map(len, names)))
+    return listing(names, most=max(fitting, 1))
 
 
 def _listed(opening: str, findings: Sequence[Finding]) -> str:

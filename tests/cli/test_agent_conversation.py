@@ -227,7 +227,7 @@ def test_the_start_has_five_lines_at_most(repo):
     repo.write(index(*(f"- [{name}](reference_{name}.md)" for name in names[:-1]))).commit("2026-05-20")
     repo.git("rm", "src/parser.py")
     lines = Conversation(repo.commit("2026-05-25")).start().splitlines()
-    assert (len(lines), "204 memories" in lines[0], lines[3].endswith("194 more")) == (5, True, True)
+    assert (len(lines), "204 memories" in lines[0], lines[3].endswith("186 more")) == (5, True, True)
     assert "memory/MEMORY.md is too long" in lines[4]
     assert [name for name in names if name in lines[4]] == names[200:]
 
