@@ -119,7 +119,7 @@ class Repository:
 
     def has_committed(self, path: str, data: bytes) -> bool:
         """Tell whether the last commit has this content at `path`, so that git can bring it back."""
-        if self.head is None:
+        if self.head is None or path.startswith("../"):
             return False
         stored = self.git.run("rev-parse", "--quiet", "--verify", f"{self.head}:{path}", ok=(0, 1))
         return stored == self.git.run("hash-object", "--stdin", f"--path={path}", stdin=data)

@@ -122,3 +122,11 @@ def test_damaged_settings_are_passed_over(repo, text):
 def test_slugs():
     assert slug_of("/w/my_repo.é🔥") == "-w-my-repo----"
     assert slug_of("/" + "a" * 200) != slug_of("/" + "a" * 201)
+
+
+def test_it_can_be_verified_and_retired(repo, home):
+    repo.write(memory("a"))
+    assert repo.run("verify", home / "feeds.md").returncode == 0
+    text = repo.read(home / "feeds.md")
+    assert ("last-verified" in text, repo.run("retire", home / "feeds.md").returncode) == (True, 0)
+    assert (repo.read(home / ".retired/feeds.md"), "feeds" in repo.read(home / "MEMORY.md")) == (text, False)
