@@ -8,7 +8,7 @@ from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING
 
 from memlint.dialects.dialect import Dialect, FileSettings
-from memlint.dialects.levels import MEMORIES, Levels
+from memlint.dialects.levels import FIELDS, MEMORIES, Levels
 from memlint.dialects.outline import Fields, Outline, Request
 from memlint.dialects.traits import CARD
 from memlint.model.document import Role
@@ -22,17 +22,19 @@ if TYPE_CHECKING:
 _DATES = ("last_accessed", "updated", "created")
 # What the format's own engine writes into any file.
 _STAMPED = frozenset({*_DATES, "type", "tier", "relevance"})
-_RULES: Levels = MEMORIES | {
-    "invalid-field": "error",
-    "missing-frontmatter": "warning",
-    "missing-field": "warning",
-    "misspelled-field": "warning",
-    "keyword-count": "warning",
-    "tag-format": "warning",
-    "implausible-date": "warning",
-    "unresolved-wikilink": "warning",
-    "tier-drift": "info",
-}
+_RULES: Levels = (
+    MEMORIES
+    | FIELDS
+    | {
+        "missing-frontmatter": "warning",
+        "missing-field": "warning",
+        "keyword-count": "warning",
+        "tag-format": "warning",
+        "implausible-date": "warning",
+        "unresolved-wikilink": "warning",
+        "tier-drift": "info",
+    }
+)
 
 
 def _describe(file: MemoryFile) -> None:

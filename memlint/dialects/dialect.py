@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 
 from memlint.dialects.levels import Levels
+from memlint.dialects.outline import Outline, Request, plain_outline
 from memlint.dialects.traits import Signs
 from memlint.model.document import Role
 from memlint.model.finding import Severity
@@ -17,7 +18,6 @@ if TYPE_CHECKING:
     from datetime import date
 
     from memlint.dialects.file import MemoryFile
-    from memlint.dialects.outline import Outline, Request
 
 
 class FileSettings(Struct, frozen=True):
@@ -38,7 +38,10 @@ class FileSettings(Struct, frozen=True):
 
 
 class Scattered(Struct, frozen=True):
-    """Says which files are a dialect's own, wherever in a project they lie. They form one store."""
+    """Says which files are a dialect's own, wherever in a project they lie. They form one store.
+
+    They are checked, and are no memories: `stale`, `show`, `mv` and the like pass them by.
+    """
 
     # What to call one of them.
     noun: str
@@ -48,6 +51,7 @@ class Scattered(Struct, frozen=True):
     confirm: Callable[[str, Callable[[], bytes]], bool] = lambda _name, _read: True
     # Results name each file, and not the store.
     listed_by_file: bool = False
+    role: Role = "instructions"
 
 
 class Dialect(Struct, frozen=True, kw_only=True):
@@ -62,8 +66,6 @@ class Dialect(Struct, frozen=True, kw_only=True):
     fits: Callable[[Signs], bool] = lambda _signs: False
     # or files that are scattered over the project.
     scattered: Scattered | None = None
-    # What each of its files is, unless its name makes it an index or exempt.
-    role: Role = "memory"
     is_markdown: bool = True
 
     policy: Policy = Policy(lookups=("path", "stem"))
@@ -85,8 +87,8 @@ class Dialect(Struct, frozen=True, kw_only=True):
     implied: Callable[[str, FileSettings], dict[str, str]] = lambda _path, _settings: {}
     # The fields to propose for a file that has none, given a description.
     starter: Callable[[MemoryFile, str], dict[str, str]] = lambda _file, _description: {}
-    # What `memlint new` writes.
-    outline: Callable[[Request, date], Outline] | None = None
+    # The name, fields and body of the file that `memlint new` writes.
+    outline: Callable[[Request, date], Outline] = plain_outline
     # The list field that holds search terms.
     keywords: str = "keywords"
     # The types whose body has a statement, a Why and a How to apply.
@@ -95,3 +97,8 @@ class Dialect(Struct, frozen=True, kw_only=True):
     other_keys: frozenset[str] = frozenset()
     # Keys that belong to another tool, each with the one that this format has in its place.
     mistaken_keys: tuple[tuple[str, str], ...] = ()
+
+    @property
+    def role(self) -> Role:
+        """What each of its files is, unless its name makes it an index or exempt."""
+        return self.scattered.role if self.scattered else "memory"

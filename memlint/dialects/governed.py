@@ -7,7 +7,7 @@ from datetime import date
 from typing import TYPE_CHECKING
 
 from memlint.dialects.dialect import Dialect
-from memlint.dialects.levels import MEMORIES, Levels
+from memlint.dialects.levels import FIELDS, MEMORIES, Levels
 from memlint.dialects.outline import Outline, Request
 from memlint.model.document import INVALID_DAYS
 from memlint.model.settings import NEVER, Policy
@@ -18,39 +18,39 @@ if TYPE_CHECKING:
 
 _REASONED_TYPES = ("feedback", "project")
 _REASONS = "**Why:** (the reason for it)\n\n**How to apply:** (when it matters, and what to do then)"
-_RULES: Levels = MEMORIES | {
-    "missing-frontmatter": "error",
-    "missing-field": "error",
-    "invalid-field": "error",
-    "name-format": "error",
-    "filename-format": "error",
-    "duplicate-name": "error",
-    "long-description": "error",
-    "unregistered-domain": "error",
-    "unregistered-owner": "error",
-    "missing-registry": "error",
-    "missing-dependency": "error",
-    "dependency-cycle": "error",
-    "superseded-exists": "error",
-    "supersedes-conflict": "error",
-    "superseded-dependency": "error",
-    "broken-link": "error",
-    "index-overflow": "error",
-    "index-dead-entry": "error",
-    "misspelled-field": "warning",
-    "keyword-count": "warning",
-    "missing-section": "warning",
-    "too-many-lines": "warning",
-    "stale": "warning",
-    "implausible-date": "warning",
-    "version-not-bumped": "warning",
-    "dependency-by-filename": "warning",
-    "unresolved-wikilink": "warning",
-    "index-near-limit": "warning",
-    "index-duplicate-entry": "warning",
-    "unindexed": "warning",
-    "stale-dependency": "info",
-}
+_RULES: Levels = (
+    MEMORIES
+    | FIELDS
+    | {
+        "name-format": "error",
+        "filename-format": "error",
+        "duplicate-name": "error",
+        "long-description": "error",
+        "unregistered-domain": "error",
+        "unregistered-owner": "error",
+        "missing-registry": "error",
+        "missing-dependency": "error",
+        "dependency-cycle": "error",
+        "superseded-exists": "error",
+        "supersedes-conflict": "error",
+        "superseded-dependency": "error",
+        "broken-link": "error",
+        "index-overflow": "error",
+        "index-dead-entry": "error",
+        "keyword-count": "warning",
+        "missing-section": "warning",
+        "too-many-lines": "warning",
+        "stale": "warning",
+        "implausible-date": "warning",
+        "version-not-bumped": "warning",
+        "dependency-by-filename": "warning",
+        "unresolved-wikilink": "warning",
+        "index-near-limit": "warning",
+        "index-duplicate-entry": "warning",
+        "unindexed": "warning",
+        "stale-dependency": "info",
+    }
+)
 
 
 def _describe(file: MemoryFile) -> None:

@@ -50,7 +50,6 @@ INSTRUCTIONS = Dialect(
     name="instructions",
     rules=_RULES,
     scattered=Scattered("instruction file", _candidates),
-    role="instructions",
     describe=_describe,
     schema="instructions",
     mistaken_keys=(("globs", "paths"),),

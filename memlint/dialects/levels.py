@@ -28,7 +28,16 @@ MEMORIES: Levels = MARKDOWN | {
     "escaped-newlines": "warning",
     "ambiguous-link": "warning",
     "duplicate-content": "warning",
+    # Against a team's own schema, from the configuration.
     "schema-violation": "error",
+}
+
+# For a dialect that has a `schema` of its own.
+FIELDS: Levels = {
+    "missing-frontmatter": "error",
+    "missing-field": "error",
+    "invalid-field": "error",
+    "misspelled-field": "warning",
 }
 
 # For the records of `schema validate`, which are no files of a store.

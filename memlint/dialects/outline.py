@@ -5,6 +5,7 @@ from datetime import date
 
 from msgspec import Struct
 
+from memlint.parse.names import kebab_case
 from memlint.parse.quoting import markdown_text
 
 Fields = dict[str, str | int | float | date | list[str]]
@@ -29,3 +30,8 @@ class Outline(Struct, frozen=True):
     file_name: str
     fields: Fields
     body: str
+
+
+def plain_outline(request: Request, _today: date) -> Outline:
+    fields: Fields = {"type": request.type, "description": request.description}
+    return Outline(f"{kebab_case(request.topic)}.md", fields, request.statement)

@@ -65,8 +65,8 @@ XMD = Dialect(
         lambda _folder, names: [name for name in names if name.endswith((".yml", ".yaml", ".YML", ".YAML"))],
         _is_xmd,
         listed_by_file=True,
+        role="schema",
     ),
-    role="schema",
     is_markdown=False,
     describe=_describe,
 )

@@ -46,10 +46,7 @@ def compose(workspace: Workspace, request: Request) -> tuple[str, str]:
     types = field_schema(DIALECTS[view.store.dialect].schema, workspace.settings(view).types).types
     spelled = (kind for kind in types if kind.casefold() == request.type.casefold())
     request = request if request.type in types else replace(request, type=next(spelled, request.type))
-    make_outline = DIALECTS[view.store.dialect].outline
-    if make_outline is None:
-        raise MemlintError(f"memlint has no outline for a new file in a {view.store.dialect} store")
-    outline = make_outline(request, workspace.today)
+    outline = DIALECTS[view.store.dialect].outline(request, workspace.today)
     fields = outline.fields | {key: typed_value(key, value) for key, value in request.fields.items()}
     body = outline.body if request.body is None else request.body
     return join(folder, outline.file_name), f"{new_frontmatter(fields)}\n{body.strip()}\n"

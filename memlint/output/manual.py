@@ -47,6 +47,9 @@ def explanation(rule: Rule, *, colour: bool = False) -> str:
 
 
 def rules_page() -> str:
+    for dialect in DIALECTS.values():
+        for rule_id in dialect.rules.keys() - RuleSet().keys():
+            raise ValueError(f"the dialect {dialect.name} names a rule that does not exist: {rule_id}")
     parts = [
         "# Rules",
         "<!-- Generated from the rules by `make generate`. -->",

@@ -24,8 +24,8 @@ def long_description(file: MemoryFile) -> Faults:
 
     The agent reads every description to choose what to load, so each one's length is paid for every time.
     """
-    description, most = file.document.description, file.schema.limits["description"]["maxLength"]
-    if len(description) > most:
+    description, most = file.document.description, file.schema.limits.get("description", {}).get("maxLength")
+    if most and len(description) > most:
         message = f"the description has {len(description):,} characters, over the limit of {most}"
     elif "\n" in description:
         message = f"the description has {len(description.splitlines())} lines, and should have one"
@@ -46,7 +46,10 @@ def keyword_count(file: MemoryFile) -> Faults:
     """
     key = file.dialect.keywords
     if terms := file.valid(key):
-        least, most = file.schema.limits[key]["minItems"], file.schema.limits[key]["maxItems"]
+        least, most = (
+            file.schema.limits[key].get("minItems", 0),
+            file.schema.limits[key].get("maxItems", len(terms)),
+        )
         if not least <= len(terms) <= most:
             message = (
                 f"`{key}` has {counted(len(terms), 'entry', 'entries')}, and should have {least} to {most}"
