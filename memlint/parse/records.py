@@ -38,8 +38,9 @@ _RECORD_HEADING = (
     "|变更|更新记录|历史|已完成|已删|変更履歴|변경"
 )
 _GONE = (
-    rf"(?<![\w/.-])(?:{_REMOVED}|gone|deletion|removal|no longer|formerly|former|used to (?:be|live|have)"
-    r"|(?:migrated|extracted|ported|split) (?:from|out|into)|(?:merged|folded|consolidated) into"
+    rf"(?:(?<![\w/.-])|(?<=now-)|(?<=since-))(?:{_REMOVED}|gone|deletion|removal|relocation|reorgani[sz]ed"
+    r"|restructured|no longer|formerly|former|used to (?:be|live|have)"
+    r"|(?:migrated|extracted|ported|split|refactored) (?:from|out|into)|(?:merged|folded|consolidated) into"
     r"|git (?:mv|rm)|(?:does not|doesn't|did not|didn't|never) exist(?:ed)?|non-?existent"
     r"|gelöscht|entfernt|umbenannt|supprimée?s?|renommée?s?|eliminad[oa]s?|removid[oa]s?|renombrad[oa]s?"
     r"|удал[её]н\w*|переименован\w*)(?![\w/-])"
@@ -53,10 +54,14 @@ _OLD_BEFORE = (
 _OLD_AFTER = r"[:\d-]*(?:\(\))?[`*\s]*(?:→|->|=>|⇒|➜|不存在)"
 # The same for one that is part of a plan, a denial, a story or a measurement.
 _ASIDE_BEFORE = (
-    r"\b(?:delete|remove|rename|move|replace|drop|consolidate|merge|create|not|no|instead of|should be)"
+    r"\b(?:delete|remove|rename|move|replace|drop|consolidate|merge|create|not|no|instead of|should be"
+    r"|flagged|caught|hit|broke|edited|fixed)"
     r"(?: the)?[\s:*`\[(-]*$"
 )
-_ASIDE_AFTER = r"[:\d-]*(?:\(\))?[}`*\s]*(?:was\b|were\b|had\b|[:|(-]?[\s*]*[\d.]+%)"
+_ASIDE_AFTER = r"[:\d-]*(?:\(\))?[}`*\s]*(?:was\b|were\b|had\b|failed\b|[:|(-]?[\s*]*[\d.]+%)"
+# What shows, earlier in its sentence, that it is part of a story.
+_STORY = rf"{_DATE}|\b(?:I|[Ww]e) (?:\w+ )?(?:(?!need)\w+[^e]ed|wrote|had|ran|made|did|found|saw|built)\b"
+_STILL_SO = r"(?i)\b(?:update|current|as of|since|verified|confirmed)"
 _SENTENCE_END = r"[.!?]\s|[。！？]|\n\s*(?:\n|[-*+>|#]|\d+[.)])"
 _ITEM = r"\s*(?:[-*+]|\d+[.)])\s|\|"
 _SHELL_FENCE = r"\s*[`~]{3,} ?(?:bash|sh|shell|zsh|console)\b"
@@ -86,11 +91,7 @@ class Passages:
 
     def says_gone(self, start: int, end: int) -> bool:
         """Tell whether the text itself says that what is cited here has been removed or renamed."""
-        text = self.text
-        # Counted in bytes, since Chinese says as much in a third of the characters.
-        before = text[max(start - _NEAR, self.start) : start].encode()[-_NEAR:].decode(errors="ignore")
-        after = text[end : end + _NEAR].encode()[:_NEAR].decode(errors="ignore")
-        before, after = re.split(_SENTENCE_END, before)[-1], re.split(_SENTENCE_END, after, maxsplit=1)[0]
+        before, after = self._sentence(start, end)
         return bool(
             holds(self._struck, start)
             or re.search(_GONE, f"{before}_{after}", re.IGNORECASE)
@@ -104,8 +105,10 @@ class Passages:
         line_start = line_at(text, start)[0]
         if holds(self._comments, start) or re.match(r"\s*[-*+] \[[xX]\]", text[line_start : line_start + 30]):
             return False
-        before = text[max(start - 30, line_start) : start]
-        if re.search(_ASIDE_BEFORE, before, re.IGNORECASE) or re.match(_ASIDE_AFTER, text[end : end + 30]):
+        before, after = self._sentence(start, end)
+        if re.search(_ASIDE_BEFORE, before[-30:], re.IGNORECASE) or re.match(_ASIDE_AFTER, after):
+            return False
+        if re.search(_STORY, before) and not re.search(_STILL_SO, before):
             return False
         blocks = self.markdown.code_blocks
         if holds(blocks, start):
@@ -113,6 +116,13 @@ class Passages:
             if not re.match(_SHELL_FENCE, text[opening : opening + 30]):
                 return False
         return not holds(self._record_sections, start) and not self._listed_as_past(line_start)
+
+    def _sentence(self, start: int, end: int) -> tuple[str, str]:
+        """Give the nearer parts of a citation's sentence, before it and after it."""
+        # Counted in bytes, since Chinese says as much in a third of the characters.
+        before = self.text[max(start - _NEAR, self.start) : start].encode()[-_NEAR:].decode(errors="ignore")
+        after = self.text[end : end + _NEAR].encode()[:_NEAR].decode(errors="ignore")
+        return re.split(_SENTENCE_END, before)[-1], re.split(_SENTENCE_END, after, maxsplit=1)[0]
 
     def _listed_as_past(self, at: int) -> bool:
         """Look at the lines that lead into a list, such as "Deleted files:"."""
@@ -158,5 +168,5 @@ class Passages:
 
 def _tells_of_past(heading: str) -> bool:
     # A dated update says how things stand since then.
-    dated = re.search(_DATE, heading) and not re.search(r"(?i)\b(?:update|current|as of|verified)", heading)
+    dated = re.search(_DATE, heading) and not re.search(_STILL_SO, heading)
     return bool(dated or re.search(_RECORD_HEADING, heading, re.IGNORECASE))

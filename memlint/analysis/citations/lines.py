@@ -1,17 +1,21 @@
 """Where a cited line is now."""
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
 from functools import cached_property
 
 from msgspec import Struct
 
 from memlint.analysis.history.timeline import Timeline
+from memlint.system.commit_log import Change
 
 # A reader who lands this close finds the line.
 NEAR = 5
 _CONTEXT = 6
 _MOST_COPIES = 200
+_FILES_KEPT = 32
+_IN_PLACE = ("same", "near", "edited")
 
 
 class LineFate(Struct, frozen=True, array_like=True):
@@ -94,31 +98,27 @@ class LineFinder:
         state = _state(old, new, first)
         if state == "same":
             return LineFate(state)
-        # The commit after which the line was never in its place again.
-        culprit = None
-        for change in timeline.lineage(path):
-            if change.position <= timeline.position_of[commit] and culprit is not None:
-                break
-            culprit = change.position
+        written = timeline.position_of[commit]
+        changes = list(timeline.lineage(path))
+        changes = [one for one in changes if one.position > written] or changes[:1]
+        in_place = ("same",) if state in ("near", "edited") else _IN_PLACE
+
+        def was_in_place(change: Change) -> bool:
             before = self._lines(change.old)
-            if before and _state(old, before, first) in (
-                ("same",) if state in ("near", "edited") else _IN_PLACE
-            ):
-                break
-        if culprit is None:
+            return before is not None and _state(old, before, first) in in_place
+
+        if not changes:
             return LineFate("unknown")
-        return LineFate(state, _renumbered(old, new, numbers), timeline.commit(culprit) or "")
+        culprit = changes[bisect_left(changes, True, hi=len(changes) - 1, key=was_in_place)]
+        return LineFate(state, _renumbered(old, new, numbers), timeline.commit(culprit.position) or "")
 
     def _lines(self, blob: str) -> Lines | None:
         if blob not in self._read:
-            if len(self._read) > 200:
+            if len(self._read) > _FILES_KEPT:
                 self._read.clear()
             data = self._timeline.read(blob)
             self._read[blob] = Lines(data) if data else None
         return self._read[blob]
-
-
-_IN_PLACE = ("same", "near", "edited")
 
 
 def _state(old: Lines, new: Lines, index: int) -> str:

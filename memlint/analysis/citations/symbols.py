@@ -143,7 +143,7 @@ class Symbols:
         try:
             if known.files and known.head != head:
                 changed.update(
-                    timeline.repository.git.fields("diff-tree", "-rz", "--name-only", known.head, head)
+                    timeline.repository.git.fields("diff-tree", "-r", "-z", "--name-only", known.head, head)
                 )
         except GitError:  # that commit has been pruned
             return _Sightings(head, uncommitted)
