@@ -20,7 +20,7 @@ from memlint.parse.quoting import quoted
 from memlint.parse.secret_lines import touches
 from memlint.parse.secrets import mask
 from memlint.system.commit_log import Change
-from memlint.system.paths import parent, relative, within
+from memlint.system.paths import parent, printable, relative, within
 
 _LONGEST_DEFINITION = 400
 
@@ -108,7 +108,7 @@ def _changed_definitions(view: StoreView, timeline: Timeline, memory: Document, 
     for path in filter(is_code, _cited_files(view, timeline, memory) if names else ()):
         if changes := _changes_after(timeline, path, day):
             stamp = f"{memory.digest.hex()} {day} {timeline.stamp(path)}"
-            question = f"redefined {mask(memory.path)} {path}"
+            question = f"redefined {printable(memory.path)} {path}"
             found = timeline.memo.recall(
                 question, stamp, dict[str, int], lambda: _redefined(timeline, changes, names)
             )

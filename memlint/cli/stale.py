@@ -10,7 +10,7 @@ from memlint.cli.streams import emit, in_colour, note
 from memlint.model.errors import MemlintError
 from memlint.output.stale import render
 from memlint.parse.quoting import counted, listing, quoted
-from memlint.queries.stale import Filters, StaleRow, doubtful_dates, history_gaps, stale_rows
+from memlint.queries.stale import Filters, StaleRow, doubtful_dates, history_gaps, owners_handles, stale_rows
 from memlint.workspace.workspace import Workspace
 
 
@@ -60,7 +60,16 @@ def command(
         ]
         raise MemlintError(f"no memory has {listing(wanted)}")
     rows = stale_rows(workspace, within=within, everything=everything, filters=filters)
-    emit(render(rows, workspace.today, format, colour=in_colour(), everything=everything))
+    emit(
+        render(
+            rows,
+            workspace.today,
+            format,
+            colour=in_colour(),
+            everything=everything,
+            handles=owners_handles(workspace),
+        )
+    )
 
     found_stale = any(row.status == "stale" for row in rows)
     for gap, hides_ages in _gaps(workspace, rows, filters):

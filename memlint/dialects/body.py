@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from memlint.model.document import Citations
 from memlint.parse.citations import find_citations
 from memlint.parse.dates import read_time
+from memlint.parse.links import is_markdown
 from memlint.parse.names import CJK, nfc
 from memlint.parse.observations import read_observations
 from memlint.parse.records import is_record
@@ -29,14 +30,17 @@ def describe_body(file: MemoryFile) -> None:
     squeezed = body.lower() if body.isascii() else "".join(nfc(body).casefold().split())
     document.body_digest = digest(squeezed.encode().translate(None, b" \t\r\n"))
     document.substantial = _ENOUGH_WORDS(body) is not None or _long_cjk(body)
-    document.citations = _citations(file)
+    document.citations = read_citations(file)
 
 
-def _citations(file: MemoryFile) -> Citations | None:
+def read_citations(file: MemoryFile) -> Citations | None:
     found: dict[str, set[str]] = {"path": set(), "line": set(), "symbol": set()}
     secret_lines = file.document.secret_lines
     for citation in find_citations(file.body):
-        if not (secret_lines and touches(secret_lines, (file.body_start + citation.start,) * 2)):
+        if secret_lines and touches(secret_lines, (file.body_start + citation.start,) * 2):
+            continue
+        # The rules for indexes look after the memories that one names.
+        if not (file.document.index and is_markdown(citation.text)):
             found[citation.kind].add(citation.text)
     if not (found["path"] or found["symbol"]):
         return None

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from memlint.dialects import DIALECTS
-from memlint.dialects.body import describe_body, describe_structure
+from memlint.dialects.body import describe_body, describe_structure, read_citations
 from memlint.dialects.dialect import Dialect, FileSettings
 from memlint.dialects.fields import field_schema
 from memlint.dialects.file import MemoryFile
@@ -140,6 +140,7 @@ def _read_by_role(file: MemoryFile) -> None:
         document.role = "exempt"
     elif document.role != "exempt":
         document.index = read_index(file.text, file.body_start, file.markdown, file.settings.index)
+        document.citations = read_citations(file)
 
 
 def _apply_schema(file: MemoryFile) -> None:

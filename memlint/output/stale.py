@@ -9,6 +9,7 @@ from datetime import date
 
 from memlint.output.json import to_json
 from memlint.output.terminal import Painter, Style, aligned, visible
+from memlint.parse.names import fold
 from memlint.parse.quoting import counted, listing
 from memlint.queries.stale import NEAREST_DEPENDENTS, StaleRow
 
@@ -43,7 +44,7 @@ def render(
     everything: bool = False,
     handles: Mapping[str, Sequence[str]] | None = None,
 ) -> str:
-    """`everything` lists in text the memories that are otherwise only counted. `handles` is by owner."""
+    """With `everything`, text lists what it otherwise only counts. `handles` is by folded owner."""
     if format == "json":
         return to_json({"today": today, "memories": rows})
     if format == "csv":
@@ -58,12 +59,15 @@ def _text(rows: list[StaleRow], today: date, paint: Painter, everything: bool) -
     old = [row for row in rows if not everything and _is_only_old(row)]
     old = old if len(old) > _OLDEST else []
     counted_only = set(map(id, old))
-    sections = [(f"{owner} (cited code has changed)", group) for owner, group in _by_owner(drifted).items()]
+    sections = [
+        ("Cited code has changed" + (f": {owner}" if group[0].owner else ""), group)
+        for owner, group in _by_owner(drifted).items()
+    ]
     sections += _by_owner([row for row in rows if not row.drift and id(row) not in counted_only]).items()
     if old:
         oldest = sorted(old, key=lambda row: -(row.age_days or 0))[:_OLDEST]
-        title = f"{len(old):,} with no date or limit of their own have not changed in a while. The oldest"
-        sections.append((f"{title} (--all lists them all):", oldest))
+        title = f"Only old, by a default limit: {len(old):,} memories. The oldest follow, and --all lists all"
+        sections.append((title, oldest))
 
     listed = [row for _, group in sections for row in group]
     cells = iter(aligned([(_state(row), row.path, _age(row)) for row in listed], 80))
@@ -86,7 +90,7 @@ def _markdown(rows: list[StaleRow], today: date, handles: Mapping[str, Sequence[
     for owner, group in _by_owner(rows).items():
         lines += [
             "",
-            " ".join([f"## {_escaped(owner)}", *handles.get(owner, ())]),
+            " ".join([f"## {_escaped(owner)}", *handles.get(fold(owner), ())]),
             "",
             "| Status | Memory | File | Age | Needed by | Cited code |",
             "|---" * 6 + "|",
@@ -156,9 +160,11 @@ def _is_only_old(row: StaleRow) -> bool:
 
 
 def _evidence(row: StaleRow, everything: bool = False) -> list[str]:
-    shown = row.drift if everything or len(row.drift) <= _MOST_EVIDENCE + 1 else row.drift[:_MOST_EVIDENCE]
-    notes = [f"line {one.line}: {one.message}" for one in shown]
-    return notes if shown is row.drift else [*notes, f"and {len(row.drift) - len(shown):,} more"]
+    """What is proved wrong comes before what has only changed."""
+    notes = [f"line {one.line}: {one.message}" for one in sorted(row.drift, key=lambda one: not one.is_wrong)]
+    if everything or len(notes) <= _MOST_EVIDENCE + 1:
+        return notes
+    return [*notes[:_MOST_EVIDENCE], f"and {len(notes) - _MOST_EVIDENCE:,} more"]
 
 
 def _totals(rows: list[StaleRow], today: date) -> str:

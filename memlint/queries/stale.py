@@ -85,6 +85,12 @@ def stale_rows(
     return sorted(rows, key=_urgency)
 
 
+def owners_handles(workspace: Workspace) -> dict[str, tuple[str, ...]]:
+    """By folded name, the GitHub users and teams on each owner's row of its registry."""
+    registries = (view.store.registries.get("owner") for view in workspace.views)
+    return {fold(owner): handles for one in registries if one for owner, handles in one.handles.items()}
+
+
 def doubtful_dates(workspace: Workspace, filters: Filters) -> Iterator[tuple[str, str, bool]]:
     """Each file and field whose date should give an age and cannot, and whether it lies in the future."""
     for view, memory in workspace.memories():

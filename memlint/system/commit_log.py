@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import date
 
 from msgspec import Struct
@@ -20,6 +20,7 @@ _OPTIONS = (
     "--reverse",
     _FORMAT,
 )
+_SUBMODULE = "160000"
 NO_PARENT = -1
 
 
@@ -56,7 +57,7 @@ class CommitLog(Struct, array_like=True):
             for path, ids in zip(fields[1::2], fields[2::2], strict=True)
         ]
 
-    def moved_to(self, git: Git, head: str, is_shallow: bool) -> CommitLog:
+    def moved_to(self, git: Git, head: str, is_shallow: bool, mask: Callable[[str], str]) -> CommitLog:
         """Make the log of another commit, asking git only for the commits in which the two differ."""
         log = CommitLog(
             head,
@@ -69,7 +70,12 @@ class CommitLog(Struct, array_like=True):
         added: dict[str, list[int]] = {}
         dropped: dict[str, set[int]] = {}
         deleted = set()
-        for header, files in _commits(output):
+        commits = list(_commits(output))
+        # A file's name may be a secret too, and the log is cached.
+        paths = list({path for _, files in commits for path, _, _ in files})
+        masked = {path: mask(path) for path in paths} if mask(listed := "\n".join(paths)) != listed else {}
+        for header, written in commits:
+            files = [(masked.get(path, path), old, new) for path, old, new in written]
             commit, time, day, *parents = header[1:].split()
             if header[0] == "<":
                 log.ids[known[commit]] = log.files[known[commit]] = ""
@@ -117,8 +123,9 @@ def _commits(output: bytes) -> Iterator[tuple[str, list[tuple[str, str, str]]]]:
     files: list[tuple[str, str, str]] = []
     for field in fields:
         if field.startswith((":", "\n:")):
-            _, _, old, new, status = field.split()
-            files.append((next(fields), "" if status == "A" else old, "" if status == "D" else new))
+            path, (*modes, old, new, status) = next(fields), field.strip("\n:").split()
+            if _SUBMODULE not in modes:
+                files.append((path, "" if status == "A" else old, "" if status == "D" else new))
         elif field.strip():
             if header:
                 yield header, files

@@ -26,8 +26,6 @@ class History:
         self.git = git
         # What the layers above have worked out from this history, and want to keep as long as it lasts.
         self.remembered: dict[str, Any] = {}
-        # A path in it does, so nothing of it is cached.
-        self.holds_secret = False
         self._log: CommitLog | None = None
 
     @cached_property
@@ -67,8 +65,8 @@ class History:
     def cache_name(self, suffix: str) -> str:
         return f"{digest(os.fsencode(self.git.root)).hex()}.{suffix}"
 
-    def log(self, head: str, uses_cache: bool, is_secret: Callable[[str], object]) -> CommitLog:
-        """List the commits that `head` reaches. `is_secret` is asked about their paths."""
+    def log(self, head: str, uses_cache: bool, mask: Callable[[str], str]) -> CommitLog:
+        """List the commits that `head` reaches. `mask` takes the secrets out of paths."""
         from memlint.system.commit_log import CommitLog
 
         known = self._log or (read_cached(self.cache_name("log"), CommitLog) if uses_cache else None)
@@ -77,14 +75,10 @@ class History:
         if known and not known.is_shallow:
             # git may have pruned the commit that the known log ends in.
             with suppress(GitError, KeyError):
-                log = known if known.head == head else known.moved_to(self.git, head, False)
-        log = log or CommitLog().moved_to(self.git, head, self.is_shallow)
-        if uses_cache and log is not known and not self.holds_secret:
-            self.holds_secret = bool(
-                is_secret("\n".join(log.positions.keys() - (known.positions.keys() if known else ())))
-            )
+                log = known if known.head == head else known.moved_to(self.git, head, False, mask)
+        log = log or CommitLog().moved_to(self.git, head, self.is_shallow, mask)
         if head == self.head:
             self._log = log
-            if uses_cache and not self.holds_secret and log is not known:
+            if uses_cache and log is not known:
                 write_cached(self.cache_name("log"), log)
         return log

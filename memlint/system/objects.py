@@ -22,17 +22,17 @@ class Objects:
         self.lacking: set[str] = set()
 
     def read(self, blob: str) -> bytes | None:
-        """Give a file's content by its id. None if this clone lacks it, and nothing if it is huge."""
-        data = self._ask(blob) if self._present is None or blob in self._present else None
-        if data is None:
+        """Give a file's content by its id. None if this clone lacks it, or it is huge."""
+        size = self._ask(blob) if self._present is None or blob in self._present else None
+        if size is None:
             self.lacking.add(blob)
-        return data
+        return self._content(size)
 
     def find(self, commit: str, path: str) -> str | None:
         """Give the id of a commit's file, or of its folder if `path` ends in `/`."""
         folder, _, name = path.rstrip("/").rpartition("/")
         # Asking for the folder needs no file's content, which a partial clone lacks.
-        tree = self._ask(f"{commit}:{folder}") or b"" if "\n" not in folder else b""
+        tree = self._content(None if "\n" in folder else self._ask(f"{commit}:{folder}")) or b""
         for mode in (b"40000",) if path.endswith("/") else (b"100644", b"100755", b"120000"):
             entry = b"%b %b\0" % (mode, name.encode())
             if (at := tree.find(entry)) >= 0:
@@ -45,7 +45,8 @@ class Objects:
                 self._process.communicate()
             self._process = None
 
-    def _ask(self, name: str) -> bytes | None:
+    def _ask(self, name: str) -> int | None:
+        """Ask for an object, and give its size."""
         process = self._process = self._process or self._git.start("cat-file", "--batch", quiet=True)
         assert process.stdin and process.stdout
         with suppress(BrokenPipeError):
@@ -59,11 +60,15 @@ class Objects:
                 everything = ("--batch-check=%(objectname)", "--batch-all-objects", "--unordered")
                 self._present = set(self._git.run("cat-file", *everything).decode().split())
             return None
-        if not header[-1].isdigit():
+        return int(header[-1]) if header[-1].isdigit() else None
+
+    def _content(self, size: int | None) -> bytes | None:
+        if size is None:
             return None
-        size = int(header[-1])
+        assert self._process and self._process.stdout
+        output = self._process.stdout
         if size <= MAX_FILE_SIZE:
-            return process.stdout.read(size + 1)[:-1]
+            return output.read(size + 1)[:-1]
         for done in range(0, size + 1, MAX_FILE_SIZE):
-            process.stdout.read(min(MAX_FILE_SIZE, size + 1 - done))
-        return b""
+            output.read(min(MAX_FILE_SIZE, size + 1 - done))
+        return None

@@ -6,7 +6,7 @@ import os
 import time
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 from typing import TYPE_CHECKING
 
 from msgspec import msgpack
@@ -14,13 +14,14 @@ from msgspec import msgpack
 from memlint.analysis.citations.describe import describe
 from memlint.analysis.citations.lines import LineFinder
 from memlint.analysis.citations.origins import Origin, Suspects, find_origins
-from memlint.analysis.citations.paths import target_of
+from memlint.analysis.citations.paths import Target, target_of
 from memlint.analysis.citations.symbols import Symbols
 from memlint.analysis.history.timeline import Timeline
 from memlint.model.document import Document
 from memlint.model.evidence import Evidence
 from memlint.parse.citations import split_lines
-from memlint.system.paths import parent, printable
+from memlint.parse.source import source_text
+from memlint.system.paths import parent, printable, upward
 from memlint.system.reading import UnreadableError, digest
 
 if TYPE_CHECKING:
@@ -54,8 +55,6 @@ def find_evidence(view: StoreView, timeline: Timeline, citing: list[Document]) -
 
 
 def text_of(view: StoreView, path: str) -> str:
-    from memlint.parse.source import source_text
-
     try:
         return source_text(view.tree.read(path))[0]
     except UnreadableError:
@@ -71,7 +70,7 @@ def _check(view: StoreView, timeline: Timeline, memories: dict[str, Document]) -
     for path, suspects in _suspects(view, timeline, memories, missing):
         stamp = digest(msgpack.encode(suspects)).hex()
         known = timeline.memo.get(f"origins {printable(path)}", stamp, list[Origin])
-        if known is None:
+        if known is None or any(one.commit not in timeline.position_of for one in known):
             unknown[path] = suspects, stamp
         else:
             origins[path] = known
@@ -80,17 +79,29 @@ def _check(view: StoreView, timeline: Timeline, memories: dict[str, Document]) -
         for path, found in zip(unknown, find_origins(timeline, symbols, asked, view.progress), strict=True):
             timeline.memo.put(f"origins {printable(path)}", unknown[path][1], found)
             origins[path] = found
-    dead = sorted({one.path for found in origins.values() for one in found if one.kind != "line"})
-    # What git ignores may well be there for whoever reads the memory.
-    ignored = timeline.repository.would_ignore([path for path in dead if not timeline.exists(path)])
+    unseen = _out_of_sight(view, timeline, {one.path for found in origins.values() for one in found})
     lines = LineFinder(timeline)
     return {
         path: describe(
-            timeline, symbols, lines, parent(path), [one for one in found if one.path not in ignored]
+            timeline, symbols, lines, parent(path), [one for one in found if one.path not in unseen]
         )
         for path, found in origins.items()
         if found
     }
+
+
+def _out_of_sight(view: StoreView, timeline: Timeline, paths: set[str]) -> set[str]:
+    """Pick the paths that git no longer has, and that may well be there for whoever reads the memory.
+
+    They are ignored now, or lie behind a symlink or in a submodule.
+    """
+    known: dict[str, bool] = timeline.remembered.setdefault("out of sight", {})
+    if unknown := sorted(path for path in paths - known.keys() if not timeline.exists(path)):
+        ignored = timeline.repository.would_ignore(unknown)
+        for path in unknown:
+            is_inside = any(map(timeline.exists, upward(parent(path.rstrip("/")))))
+            known[path] = path in ignored or (is_inside and view.files.exists(path.rstrip("/")))
+    return {path for path in paths if known.get(path)}
 
 
 def _suspects(
@@ -98,6 +109,11 @@ def _suspects(
 ) -> Iterator[tuple[str, Suspects]]:
     root, deleted = timeline.repository.root, timeline.deleted
     own_files = {memory.file_name for memory in view.store.documents if "/" not in memory.path}
+
+    @cache
+    def present(target: Target) -> list[str]:
+        return sorted(target.among(timeline.present))
+
     for path, memory in memories.items():
         if not (citations := memory.citations):
             continue
@@ -106,12 +122,12 @@ def _suspects(
         for cited in citations.paths:
             if cited.rstrip("/").rpartition("/")[2] in deleted and cited not in own_files:
                 target = target_of(cited, folder, root)
-                if (were := target.among(deleted)) and not target.among(timeline.present):
+                if not present(target) and (were := target.among(deleted)):
                     paths[cited] = were[:_MOST_MEANINGS]
         for cited in citations.lines:
             file = split_lines(cited)[0]
             target = target_of(file, folder, root)
-            meanings = paths.get(file) or sorted(target.among(timeline.present))
+            meanings = paths.get(file) or present(target)
             meanings = [target.path] if target.path in meanings else meanings
             if len(meanings) <= _MOST_MEANINGS and any(len(timeline.positions(one)) > 1 for one in meanings):
                 lines[cited] = meanings
@@ -127,8 +143,6 @@ def _suspects(
             moments = sorted({moment for start in times for moment in (start, start + _DAY)}, reverse=True)
             dated = list(dict.fromkeys(filter(None, map(timeline.commit_at, moments))))
             stamp = f"{memory.digest.hex()} {timeline.stamp(tracked)}"
-            if tracked in timeline.uncommitted:
-                stamp += timeline.log.head
             yield path, Suspects(tracked, stamp, paths, lines, symbols, dated, lines_at)
 
 

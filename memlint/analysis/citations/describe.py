@@ -103,7 +103,7 @@ def _moved_line(timeline: Timeline, lines: LineFinder, origin: Origin) -> list[E
     if fate.state == "moved" and fate.to:
         numbers = fate.to.lstrip(":#").replace("L", "")
         what = f"is now on {'line' if numbers.isdigit() else 'lines'} {numbers}; it moved"
-    position = timeline.position_of[fate.commit] if fate.commit else timeline.now
+    position = timeline.position_of.get(fate.commit, timeline.now)
     what = f"the code cited as {quoted(first.cited, _LONG)} {what}"
     drift = Drift(
         origin.path,

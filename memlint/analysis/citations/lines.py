@@ -98,26 +98,32 @@ class LineFinder:
         state = _state(old, new, first)
         if state == "same":
             return LineFate(state)
-        written = timeline.position_of[commit]
-        changes = list(timeline.lineage(path))
-        changes = [one for one in changes if one.position > written] or changes[:1]
         in_place = ("same",) if state in ("near", "edited") else _IN_PLACE
+        # Later commits to the file do not change which one took the line from its place.
+        question = f"culprit {commit} {old_path}:{first}"
+        culprit = timeline.memo.get(question, in_place[-1], str)
+        if not culprit or culprit not in timeline.position_of:
+            written = timeline.position_of[commit]
+            changes = list(timeline.lineage(path))
+            changes = [one for one in changes if one.position > written] or changes[:1]
+            if not changes:
+                return LineFate("unknown")
 
-        def was_in_place(change: Change) -> bool:
-            before = self._lines(change.old)
-            return before is not None and _state(old, before, first) in in_place
+            def was_in_place(change: Change) -> bool:
+                before = self._lines(change.old)
+                return before is not None and _state(old, before, first) in in_place
 
-        if not changes:
-            return LineFate("unknown")
-        culprit = changes[bisect_left(changes, True, hi=len(changes) - 1, key=was_in_place)]
-        return LineFate(state, _renumbered(old, new, numbers), timeline.commit(culprit.position) or "")
+            found = changes[bisect_left(changes, True, hi=len(changes) - 1, key=was_in_place)]
+            culprit = timeline.commit(found.position) or ""
+            timeline.memo.put(question, in_place[-1], culprit)
+        return LineFate(state, _renumbered(old, new, numbers), culprit)
 
     def _lines(self, blob: str) -> Lines | None:
         if blob not in self._read:
             if len(self._read) > _FILES_KEPT:
                 self._read.clear()
             data = self._timeline.read(blob)
-            self._read[blob] = Lines(data) if data else None
+            self._read[blob] = Lines(data) if data and b"\0" not in data else None
         return self._read[blob]
 
 

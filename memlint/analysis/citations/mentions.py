@@ -1,17 +1,13 @@
-"""Where a memory cites something, and in which commits it came to do so."""
+"""Where a memory cites something as being there now."""
 
 import re
 from collections.abc import Collection
 
 from msgspec import Struct
 
-from memlint.analysis.history.timeline import Timeline
 from memlint.model.document import Link
 from memlint.parse.citations import Citation, find_citations
 from memlint.parse.records import Passages
-
-# This much of the text before a citation tells one mention of it from another.
-_CONTEXT = 16
 
 
 class Mention(Struct, array_like=True, frozen=True):
@@ -55,32 +51,3 @@ def _is_in_link(text: str, citation: Citation, link: Link | None) -> bool:
     if link is None:
         return re.match(r"`?\]\(\w+://", text[citation.end : citation.end + 12]) is not None
     return citation.kind == "path"
-
-
-def writings(timeline: Timeline, path: str, text: str, wanted: Collection[str]) -> dict[str, list[int]]:
-    """For each citation, list the commits that gave a memory a new mention of it, oldest first.
-
-    `text` is the memory as it is now. Editing other words of a line does not write its citation again.
-    """
-    changes = [change for change in timeline.lineage(path) if change.position < timeline.now][::-1]
-    versions = ((change.position, timeline.read(change.new)) for change in changes)
-    found: dict[str, list[int]] = {}
-    before: set[bytes] = set()
-    for position, data in (*versions, (timeline.now, text.encode())):
-        if data is None:
-            continue
-        lines = set(data.splitlines())
-        added = _in_context(lines - before, wanted)
-        for cited in {cited for cited, _ in added and added - _in_context(before - lines, wanted)}:
-            found.setdefault(cited, []).append(position)
-        before = lines
-    return found
-
-
-def _in_context(lines: set[bytes], wanted: Collection[str]) -> set[tuple[str, str]]:
-    text = b"\n".join(lines).decode(errors="replace")
-    return {
-        (one.text, text[max(one.start - _CONTEXT, 0) : one.start].rpartition("\n")[2])
-        for one in find_citations(text)
-        if one.text in wanted
-    }

@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterator, Sequence
 
 from msgspec import Struct
 
-from memlint.analysis.citations.mentions import Mention, present_mentions, writings
+from memlint.analysis.citations.mentions import Mention, present_mentions
 from memlint.analysis.citations.symbols import Symbols
+from memlint.analysis.citations.writings import UNCOMMITTED, writings_of
 from memlint.analysis.history.timeline import Timeline
 from memlint.parse.citations import Kind
 from memlint.system.commit_log import NO_PARENT
@@ -86,28 +87,29 @@ def _written(timeline: Timeline, suspects: Suspects, text: str) -> dict[str, lis
     if not suspects.path:
         at = [suspects.lines_at] if suspects.lines_at else []
         return dict.fromkeys(names, suspects.dated) | dict.fromkeys(suspects.lines, at)
-    positions = writings(timeline, suspects.path, text, {*names, *suspects.lines})
+    writings = writings_of(timeline, suspects.path, text)
     found = {}
     for cited in names:
-        commits = [
-            commit for position in positions.get(cited, []) for commit in _seen_from(timeline, position)
-        ]
+        commits = writings.commits.get(cited, [])
+        found[cited] = [seen for commit in reversed(commits) for seen in _seen_from(timeline, commit)]
         # A memory may be committed long after it was written.
-        found[cited] = [*commits[::-1], *suspects.dated]
+        if commits and commits[:1] == writings.versions[:1]:
+            found[cited] += suspects.dated
     for cited in suspects.lines:
         # An uncommitted number may count the lines of uncommitted code.
-        last = positions.get(cited, [timeline.now])[-1]
-        commit = timeline.commit(last)
-        found[cited] = [commit] if commit and not timeline.is_cut_off(last) else []
+        last = writings.commits.get(cited, [UNCOMMITTED])[-1]
+        found[cited] = (
+            [] if last == UNCOMMITTED or timeline.is_cut_off(timeline.position_of[last]) else [last]
+        )
     return found
 
 
-def _seen_from(timeline: Timeline, position: int) -> list[str]:
+def _seen_from(timeline: Timeline, commit: str) -> list[str]:
     """A line was written some time between its commit and the one before, so it may have seen either."""
-    log = timeline.log
-    if position == timeline.now:
-        return [log.head]
-    return [log.ids[one] for one in (log.first_parents[position], position) if one != NO_PARENT]
+    if commit == UNCOMMITTED:
+        return [timeline.log.head]
+    before = timeline.log.first_parents[timeline.position_of[commit]]
+    return [commit] if before == NO_PARENT else [commit, timeline.log.ids[before]]
 
 
 def _file(timeline: Timeline, kind: Kind, commits: list[str], candidates: list[str]) -> Origin | None:

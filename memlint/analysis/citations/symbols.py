@@ -104,6 +104,10 @@ class Symbols:
         timeline = self._timeline
         for change in timeline.changes_to(path):
             if _defines(path, timeline.read(change.old), name):
+                after = timeline.read(change.new)
+                # Then the name only seems to be missing, because its file cannot be read.
+                if after is None or _defines(path, after, name):
+                    break
                 others = (one for one in timeline.changes_in(change.position).values() if is_code(one.path))
                 moved = (one.path for one in others if _defines(one.path, timeline.read(one.new), name))
                 commit = timeline.commit(change.position)
@@ -126,7 +130,8 @@ class Symbols:
             moments.add(position)
         ordered = sorted(moments)
         found = []
-        for path in filter(is_code, sorted({*timeline.log.positions, *timeline.uncommitted})):
+        committed = timeline.log.positions if ordered[0] < timeline.now - 1 else ()
+        for path in filter(is_code, sorted({*committed, *timeline.uncommitted})):
             positions = timeline.positions(path)
             for before, position in zip([NO_PARENT, *positions], positions, strict=False):
                 if bisect_left(ordered, before) < bisect_left(ordered, position):

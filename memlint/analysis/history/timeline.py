@@ -11,12 +11,12 @@ from itertools import accumulate
 from typing import Any
 
 from memlint.analysis.history.renames import find_renames
-from memlint.parse.secrets import find_secrets
+from memlint.parse.secrets import mask
 from memlint.system.commit_log import NO_PARENT, Change, CommitLog, by_last_component
 from memlint.system.git import DEEPEN, GitError
 from memlint.system.memo import Memo
 from memlint.system.objects import Objects
-from memlint.system.paths import real, relative
+from memlint.system.paths import printable, real, relative
 from memlint.system.reading import UnreadableError, digest, read_bytes
 from memlint.system.repository import STAGED, Repository
 
@@ -47,7 +47,7 @@ class Timeline:
         try:
             uncommitted = {} if repository.is_commit else history.uncommitted
             if repository.head:
-                self.log = history.log(repository.head, uses_cache, find_secrets)
+                self.log = history.log(repository.head, uses_cache, mask)
         except GitError as error:
             self.failure = str(error).partition("\n")[0]
         # The position of what is not committed.
@@ -66,7 +66,9 @@ class Timeline:
     def memo(self) -> Memo:
         history = self.repository.history
         if "memo" not in history.remembered:
-            memo = history.remembered["memo"] = Memo(history.cache_name("memo") if self._uses_cache else None)
+            memo = history.remembered["memo"] = Memo(
+                history.cache_name("memo") if self._uses_cache else None, mask
+            )
             if (lacking := memo.get("lacking", "", list[str])) and self.repository.git.blobs(lacking[:1]):
                 memo.clear()
         found: Memo = history.remembered["memo"]
@@ -137,9 +139,12 @@ class Timeline:
 
     def stamp(self, path: str) -> str:
         """Give a text that changes whenever the file does."""
-        positions = self.log.positions.get(path)
-        last = f"{self.log.ids[positions[-1]]}{len(positions)}" if positions else ""
-        return f"{last}+{self.uncommitted[path].new}" if path in self.uncommitted else last
+        if path in self.uncommitted:
+            return f"{self.log.head} {self.uncommitted[path].new}"
+        ids = self.log.ids
+        return digest(
+            "".join([ids[position] for position in self.log.positions.get(path, ())]).encode()
+        ).hex()
 
     def changes_in(self, position: int) -> dict[str, Change]:
         if position not in self._parsed:
@@ -192,7 +197,7 @@ class Timeline:
     @cached_property
     def present(self) -> dict[str, list[str]]:
         """By name, each file and folder of this version."""
-        return by_last_component(self.repository.paths)
+        return by_last_component(set(map(printable, self.repository.paths)))
 
     def exists(self, path: str) -> bool:
         if not path.endswith("/"):
