@@ -6,6 +6,8 @@ DAY := --today 2026-06-01
 
 # The example store has one error on purpose, so `check` exits 1.
 demo: .venv/.installed
+	rm -rf build/demo && $(BIN)/python examples/make_repository.py build/demo
+	cd build/demo && ../../$(BIN)/memlint check --verbose $(DAY)
 	cd examples && ../$(BIN)/memlint check memory $(DAY) || test $$? -eq 1
 	cd examples && ../$(BIN)/memlint stale memory $(DAY)
 	cd examples && ../$(BIN)/memlint graph memory $(DAY) --kind depends-on

@@ -18,6 +18,7 @@ from benchmarks.bench import (
     memlint,
     uncached,
 )
+from benchmarks.citations import citations
 from benchmarks.stores import Shape
 from benchmarks.timing import Case, Timing, measure
 
@@ -170,4 +171,4 @@ def _ratio(timing: Timing, other: Timing) -> str:
     return f"{timing.seconds / other.seconds:.2f}"
 
 
-SUITES = {suite.__name__: suite for suite in (peer, features, commands, shapes)}
+SUITES = {suite.__name__: suite for suite in (peer, features, commands, shapes, citations)}

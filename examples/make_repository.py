@@ -54,6 +54,7 @@ def to_euros(cents, currency):
 
 
 '''
+PAGE = "---\nname: {}\ndescription: {}\ntype: reference\n---\n{}\n"
 MEMORIES = {
     "feeds": (
         "Where supplier feeds are read, and what to do when one times out",
@@ -87,7 +88,7 @@ def main(folder: Path) -> None:
     code = {"importer/parser.py": PARSER, "importer/retry.py": RETRY, "importer/prices.py": PRICES}
     commit("2026-05-04", "Ines", "Import supplier feeds", {**code})
     memory: dict[str, str | None] = {
-        f".claude/memory/{name}.md": f"---\nname: {name}\ndescription: {about}\ntype: reference\n---\n{body}\n"
+        f".claude/memory/{name}.md": PAGE.format(name, about, body)
         for name, (about, body) in MEMORIES.items()
     }
     memory[".claude/memory/MEMORY.md"] = "".join(

@@ -96,10 +96,11 @@ def split_lines(citation: str) -> tuple[str, str]:
 def statements(text: str) -> list[str]:
     """List what a memory says, line by line: its body without link targets, cited paths and spacing."""
     fences = find_fences(text)
-    body = _patterns().link_target("]", text[fences.body_start :] if fences and fences.closed else text)
+    body = _patterns().link_target("", text[fences.body_start :] if fences and fences.closed else text)
     kept, at = [], 0
     for start, end in sorted((one.start, one.end) for one in find_citations(body) if one.kind != "symbol"):
         kept.append(body[at:start])
         at = max(at, end)
-    lines = "".join([*kept, body[at:]]).splitlines()
+    # A fix may turn a literal backslash-n into a line break, or a link into its label.
+    lines = "".join([*kept, body[at:]]).replace("\\n", "\n").replace("[", "").splitlines()
     return [words for line in lines if (words := "".join(line.split()))]

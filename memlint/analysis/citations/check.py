@@ -96,11 +96,12 @@ def _out_of_sight(view: StoreView, timeline: Timeline, paths: set[str]) -> set[s
     They are ignored now, or lie behind a symlink or in a submodule.
     """
     known: dict[str, bool] = timeline.remembered.setdefault("out of sight", {})
-    if unknown := sorted(path for path in paths - known.keys() if not timeline.exists(path)):
-        ignored = timeline.repository.would_ignore(unknown)
-        for path in unknown:
-            is_inside = any(map(timeline.exists, upward(parent(path.rstrip("/")))))
-            known[path] = path in ignored or (is_inside and view.files.exists(path.rstrip("/")))
+    unknown = sorted(path for path in paths - known.keys() if not timeline.exists(path))
+    # git has a symlink or a submodule as a file, and will not say what it ignores behind one.
+    behind = {path for path in unknown if any(map(timeline.exists, upward(parent(path))))}
+    ignored = timeline.repository.would_ignore([path for path in unknown if path not in behind])
+    for path in unknown:
+        known[path] = view.files.exists(path.rstrip("/")) if path in behind else path in ignored
     return {path for path in paths if known.get(path)}
 
 
