@@ -53,7 +53,8 @@ def _add(writings: Writings, commit: str, before: set[str], after: set[str]) -> 
 
 
 def _mentions(lines: set[str]) -> set[tuple[str, str]]:
-    text = mask("\n".join(lines)) if lines else ""
+    # Nothing of a line that holds a secret is kept.
+    text = "\n".join(lines.intersection(mask("\n".join(lines)).split("\n")))
     return {
         (one.text, text[max(one.start - _CONTEXT, 0) : one.start].rpartition("\n")[2])
         for one in find_citations(text)

@@ -58,9 +58,8 @@ class Timeline:
             if (new := staged if repository.version == STAGED else self._id_on_disk(path)) != old
         }
         self._parsed = {self.now: self.uncommitted}
-        history.holds_secret |= bool(find_secrets("\n".join(self.uncommitted)))
         # A shallow clone's answers change when it is deepened.
-        self._uses_cache = uses_cache and not (self.log.is_shallow or self.failure or history.holds_secret)
+        self._uses_cache = uses_cache and not (self.log.is_shallow or self.failure)
 
     @cached_property
     def memo(self) -> Memo:
