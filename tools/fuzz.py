@@ -8,6 +8,7 @@ import sys
 import tempfile
 from contextlib import suppress
 from datetime import date
+from itertools import pairwise
 from pathlib import Path
 
 import atheris
@@ -25,6 +26,8 @@ with atheris.instrument_imports(include=["memlint"]):
     from memlint.parse.links import target_span
     from memlint.parse.memory_url import read_reference
     from memlint.parse.registry import read_registry
+    from memlint.parse.secret_lines import SecretLines
+    from memlint.parse.secrets import MASK, find_secrets
     from memlint.rules.rule_set import RuleSet
     from memlint.schema.readers.load import read_schema
     from memlint.schema.writers.targets import TARGETS, compile_schema
@@ -38,6 +41,7 @@ SCRATCH = Path(tempfile.mkdtemp())
 _TOKENS = r"""
     --- \x0a \x0d [[ ]] ]( ![[ | # <!-- --> ``` *a &a <<: !! >- ${ \x5c \x22 \xe7\xaa\xaf \xe2\x80\xa8
     memlint: ignore $ref metadata: (array) (enum) (object) [^1]: properties @due:
+    password= token: ghp_ k7Qm2Xv9LpR4 eyJhbGciOiJIUzI1NiJ9. ://app: @db \x5c_ #bm:links_to %s
 """
 _STORES = ("memory", "notes/memory", "cards", "schemas/memory")
 _CONFIG = 'exclude = ["a/**"]\n[rules]\nstale = "off"\n[staleness-days]\nuser = 1\n[[store]]\npath = "."\n'
@@ -51,6 +55,15 @@ def markdown(data, path, dialects):
         for link in document.links:
             start, end = target_span(data.decode("utf-8-sig"), link)
             assert link.start <= start <= end <= link.end
+
+
+def secrets(data):
+    text = data.decode(errors="replace")
+    found = find_secrets(text)
+    assert all(one.span[1] <= following.span[0] for one, following in pairwise(found))
+    hidden = SecretLines(text, found).masked()
+    assert all(after in (before, MASK) for before, after in zip(text, hidden, strict=True))
+    assert hidden.count("\n") == text.count("\n")
 
 
 def registry(data):
@@ -89,6 +102,7 @@ READERS = {
     "memory": (lambda data: markdown(data, "user_a.md", DIALECTS), ["**/*.md"]),
     "notes": (lambda data: markdown(data, "a.md", ["notes"]), ["notes/**/*.md"]),
     "index": (lambda data: markdown(data, "MEMORY.md", ["governed"]), ["**/MEMORY.md"]),
+    "secrets": (secrets, ["memory/*.md"]),
     "registry": (registry, ["**/registries/*.md"]),
     "config": (config, ["**/*.toml", "**/.memory-config.json"]),
     "schema": (schema, ["schemas/*.yml", "**/schema/*.md", "../grammar/*.schema.json"]),

@@ -32,7 +32,7 @@ def read_observations(text: str, units: list[Unit]) -> list[Observation]:
             if parts := _statement(written):
                 found.append(Observation(parts[0], parts[1], opening, unit.end, parts[2]))
         elif "[" in written or "#" in written:
-            for start, end in _parser()(written, "paragraph"):
+            for start, end in _parser()(written.rstrip(), "paragraph"):
                 if parts := _statement(" ".join(written[start:end].split())):
                     found.append(Observation(parts[0], parts[1], opening + start, opening + end, parts[2]))
     return found

@@ -19,6 +19,7 @@ from memlint.parse.secrets import MASK, Secret, masked
 WITHHELD = MASK * 6
 _WORD = r"[A-Za-z0-9][A-Za-z0-9+/=_~!@$%^&.-]{6,}[A-Za-z0-9+/=]"
 _DATE_OR_FILE = r"^\d{4}-\d\d-\d\d|\.[a-z]{1,4}$"
+_QUOTED = "`(?:(memlint [a-z -]+)|[^`]*)`"
 # A key of 16,384 bits is shorter than this.
 _LONGEST_KEY = 16_000
 
@@ -80,7 +81,7 @@ def unquoted(fault: Fault, lines: list[Span]) -> Fault:
         return fault
     if "`" not in f"{fault.message}{fault.help}":
         return fault
-    message, help = (re.sub("`[^`]*`", f"`{WITHHELD}`", text) for text in (fault.message, fault.help or ""))
+    message, help = (re.sub(_QUOTED, _unless_a_command, text) for text in (fault.message, fault.help or ""))
     # A baseline keeps a fault's parts in place of its subject, and an older one still knows the subject.
     return replace(fault, message=message, help=help or None, parts=fault.parts or (WITHHELD,))
 
@@ -88,6 +89,10 @@ def unquoted(fault: Fault, lines: list[Span]) -> Fault:
 def withhold(value: str) -> str:
     """Mask all of a value that had a secret in it."""
     return MASK * len(value) if WITHHELD in value else value
+
+
+def _unless_a_command(quoted: re.Match[str]) -> str:
+    return f"`{quoted[1] or WITHHELD}`"
 
 
 def _unless_plain(word: re.Match[str]) -> str:

@@ -71,6 +71,7 @@ def masked(text: str, secrets: list[Secret]) -> str:
 
 
 def mask(text: str) -> str:
+    """Mask the secrets in `text`, and nothing beside them. For a file's text, see `source_text`."""
     return masked(text, find_secrets(text))
 
 

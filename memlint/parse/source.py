@@ -9,7 +9,7 @@ from memlint.system.reading import decode
 
 
 def source_text(data: bytes) -> tuple[str, list[Secret]]:
-    """The text with its secrets masked, so that nothing made from it can leak one."""
+    """Decode a file and mask its secrets, so that nothing made from the text can leak one."""
     text = with_line_feeds(decode(data))
     secrets = find_secrets(text)
     return SecretLines(text, secrets).masked() if secrets else text, secrets

@@ -75,6 +75,8 @@ VIEWS = [
     ("schema", "infer", "reference"),
     ("schema", "drift", "reference"),
     ("init", "--diff"),
+    ("codeowners",),
+    ("set", "owner=ada", "memory", "--diff"),
     ("check", "--fix", "--unsafe-fixes", "--diff"),
     ("mv", "memory/reference_b.md", "memory/reference_c.md", "--diff"),
     ("retire", "memory/reference_b.md", "--diff"),
@@ -132,3 +134,10 @@ def test_other_lines_are_quoted(repo):
     output = repo.write(memory("a", body=f"{BOTH}\n\nSee [[missing]].")).run("check").stdout
     assert "8 | See [[missing]]." in output
     assert "`missing`" in output
+
+
+def test_help_still_names_the_command_to_run(repo):
+    findings = repo.write(memory("a", f"owner: {BOTH}")).json("check", "--select", "missing-registry")[
+        "findings"
+    ]
+    assert [one["help"].split(" writes")[0] for one in findings] == ["`memlint init`"]

@@ -53,6 +53,7 @@ def note(path, title, *fields, body="Text."):
         ("- [mood] (unclear)", [("mood", "(unclear)", None)]),
         ("- [plan] Realign\n  in June (if dry)", [("plan", "Realign in June", "if dry")]),
         ("[east] open\n[west] shut", [("east", "open", None), ("west", "shut", None)]),
+        ("[east] open\n\u00a0", [("east", "open", None)]),
         ("- [east] open\n  ***\n  [west] shut", [("east", "open", None), ("west", "shut", None)]),
         ("- [dome] open\n  - [slit] half", [("dome", "open", None), ("slit", "half", None)]),
         ("- [state] @valid:2026-03-01 open", [("state", "open", None)]),
