@@ -86,11 +86,14 @@ def command(
     selection = Selection.of(select, ignore)
     declined: set[tuple[str, str]] = set()
     if fix or diff:
-        from memlint.cli.writing import editing, run_fixes
+        from memlint.cli.fixing import run_fixes
+        from memlint.cli.writing import editing
 
         with editing(lambda: options.load(paths, tracked=tracked), paths, diff=diff) as session:
             workspace, known = known_findings(session.workspace, selection, since, baseline)
-            workspace, declined = run_fixes(workspace, selection, known, unsafe=unsafe_fixes, diff=diff)
+            workspace, declined = run_fixes(
+                workspace, selection, known, unsafe=unsafe_fixes, diff=diff, verbose=verbose
+            )
     else:
         workspace = options.load(paths, tracked=tracked)
         if not write_baseline:

@@ -12,8 +12,6 @@ from msgspec.structs import replace
 
 from memlint.cli.options import StoreOptions
 from memlint.cli.streams import emit, note
-from memlint.findings.ratchet import Known
-from memlint.findings.selection import Selection
 from memlint.model.errors import MemlintError
 from memlint.operations.draft import Declined, Draft
 from memlint.operations.recovery import after_steps, interrupted
@@ -120,38 +118,3 @@ def report_mentions(mentions: Iterable["Mention"]) -> None:
         note(f"memlint cannot rewrite {counted(len(places), 'other mention')}, which you may need to update:")
         for place in places:
             note(f"  {place}")
-
-
-def run_fixes(
-    workspace: Workspace, selection: Selection, known: Known, *, unsafe: bool, diff: bool
-) -> tuple[Workspace, set[tuple[str, str]]]:
-    """`check --fix`. Gives the workspace to report on, and the rule and shown path of each declined fix.
-
-    `known` learns the new paths of the files that are moved.
-    """
-    from memlint.operations.fix.backup import back_up_home_memory
-    from memlint.operations.fix.plan import plan_fixes
-    from memlint.operations.fix.scope import known_after_moves
-
-    plan = plan_fixes(workspace, selection, unsafe=unsafe, known=known)
-    for folder in back_up_home_memory(workspace, plan.draft) if unsafe and not diff else ():
-        note(f"Kept a copy of the files as they were in {folder}")
-    after = workspace
-    if not diff:
-        after = plan.draft.applied_to(workspace) if workspace.tree.is_restricted else plan.draft.workspace
-        known.update(known_after_moves(known, plan.draft))
-    deliver(plan.draft, diff=diff)
-    if changes := plan.draft.changes:
-        findings, files = counted(plan.fixed.total(), "finding"), counted(len(changes), "file")
-        note(f"{did('Fixed', 'fix', diff=diff)} {findings} in {files}:")
-        for rule, count in sorted(plan.fixed.items(), key=lambda item: (-item[1], item[0])):
-            note(f"{count:>7,}  {rule}")
-    else:
-        note(f"{did('Fixed', 'fix', diff=diff)} nothing." if plan.declined else "Nothing to fix.")
-    paths: dict[tuple[str, str], list[str]] = {}
-    for unfixed in plan.declined:
-        paths.setdefault((unfixed.rule, unfixed.reason), []).append(shown(unfixed.path))
-    for (rule, reason), its_paths in paths.items():
-        note(f"Not fixed: {rule} in {listing(list(dict.fromkeys(its_paths)), most=3)}: {reason}")
-    declined = {(one.rule, shown(one.path)) for one in plan.declined}
-    return after, declined

@@ -133,3 +133,11 @@ def test_a_fix_renames_only_what_it_can_follow(repo, count):
     assert "filename-format in memory/m0.md: it is mentioned at load.sh:2" in done.stderr
     assert [path.name for path in (repo.root / "memory").glob("m*")] == ["m0.md"]
     assert repo.read("other/MEMORY.md") == "- [a](../memory/user_m1.md)\n"
+
+
+def test_a_long_list_of_declined_renames_is_counted(repo):
+    files = [page(f"memory/m{at}.md", f"name: m{at}", "description: d", "type: user") for at in range(12)]
+    repo.write(*files, {"load.sh": "".join(f"cat memory/m{at}.md\n" for at in range(12))}).commit()
+    fix = ("check", "--diff", "--unsafe-fixes")
+    assert "filename-format in 2 more files" in repo.run(*fix).stderr
+    assert repo.run(*fix, "--verbose").stderr.count("it is mentioned at") == 12
