@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from memlint.dialects.dialect import Dialect
 from memlint.dialects.levels import FIELDS, MEMORIES, Levels
-from memlint.dialects.outline import Outline, Request
+from memlint.dialects.outline import HOW, WHY, Outline, Request
 from memlint.model.document import INVALID_DAYS
 from memlint.model.settings import NEVER, Policy
 from memlint.parse.names import kebab_case, snake_case, words
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from memlint.dialects.file import MemoryFile
 
 _REASONED_TYPES = ("feedback", "project")
-_REASONS = "**Why:** (the reason for it)\n\n**How to apply:** (when it matters, and what to do then)"
+_REASONS = f"**Why:** {WHY}\n\n**How to apply:** {HOW}"
 _RULES: Levels = (
     MEMORIES
     | FIELDS
@@ -49,6 +49,7 @@ _RULES: Levels = (
         "index-duplicate-entry": "warning",
         "unindexed": "warning",
         "stale-dependency": "info",
+        "leftover-placeholder": "info",
     }
 )
 

@@ -9,6 +9,8 @@ from memlint.parse.names import kebab_case
 from memlint.parse.quoting import markdown_text
 
 Fields = dict[str, str | int | float | date | list[str]]
+# What an outline has in place of the text that its author must write.
+WHY, HOW = PLACEHOLDERS = ("(the reason for it)", "(when it matters, and what to do then)")
 
 
 class Request(Struct, frozen=True):

@@ -71,6 +71,8 @@ class Index(Struct, array_like=True, gc=False):
     size: int
     # The first line past a limit.
     cut: Span | None
+    # How many characters of `text` come before that line.
+    loaded: int
     # For each list item that opens with a link: where the link starts, and the item's line if it has no more.
     entries: dict[int, Span | None]
     code_spans: list[str]

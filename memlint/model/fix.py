@@ -56,7 +56,9 @@ class Move(Struct, tag=True, frozen=True):
 
 
 class AddToIndex(Struct, tag=True, frozen=True):
-    entry: str
+    """List the file at this path, which starts at the store, in the index."""
+
+    path: str
 
 
 class Unfixable(Struct, tag=True, frozen=True):

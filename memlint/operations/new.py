@@ -6,13 +6,13 @@ import re
 from msgspec import Struct
 from msgspec.structs import replace
 
-from memlint.analysis.indexing import FULL, entry_for
+from memlint.analysis.indexing import FULL
 from memlint.analysis.view import StoreView
 from memlint.dialects import DIALECTS
 from memlint.dialects.fields import field_schema
 from memlint.dialects.outline import Request
 from memlint.findings.run_rules import run_rules
-from memlint.model.document import INDEX_NAME, Document
+from memlint.model.document import Document
 from memlint.model.errors import MemlintError
 from memlint.operations.draft import Draft
 from memlint.operations.fields import typed_value
@@ -97,12 +97,15 @@ def _check_valid(after: Workspace, path: str) -> None:
 
 
 def _add_to_index(draft: Draft, view: StoreView, document: Document) -> str | None:
-    if view.index is None:
-        # In a store that has managed without one, an index would leave every other memory unlisted.
-        if DIALECTS[view.store.dialect].has_index and len(view.memories) == 1:
-            draft.create(join(view.store.path, INDEX_NAME), entry_for(document) + "\n")
+    """List the memory in the index, or say why that cannot be done."""
+    dialect = DIALECTS[view.store.dialect]
+    # A store whose dialect needs no index may have chosen to do without.
+    if view.index is None and not (
+        dialect.has_index and ("missing-index" in dialect.rules or len(view.memories) == 1)
+    ):
         return None
     try:
-        return None if add_entries(draft, view, [entry_for(document)]) else FULL
+        # Nearly full is better than a memory that the agent never hears of.
+        return None if add_entries(draft, view, [document], share=1) else FULL
     except EditError as error:
         return str(error)

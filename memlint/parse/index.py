@@ -36,7 +36,14 @@ def read_index(text: str, start: int, markdown: Markdown, limits: IndexLimits) -
     over = lines > limits.max_lines or size > limits.max_size
     cut = _cut(text, parts, limits, line_end) if over else None
     code_spans = [text[begin:end].strip("` ") for begin, end in markdown.code_spans]
-    return Index(loaded, lines, size, cut, _entries(text, start), code_spans)
+    stop = cut[0] if cut else len(text)
+    before_cut = "".join(text[begin : min(end, stop)] for begin, end in parts).replace("\r\n", line_end)
+    return Index(loaded, lines, size, cut, len(before_cut.strip()), _entries(text, start), code_spans)
+
+
+def share_used(index: Index, limits: IndexLimits) -> float:
+    """Give the share that the index takes of the limit that it is nearest to."""
+    return max(index.lines / limits.max_lines, index.size / limits.max_size)
 
 
 def _dropped(text: str, markdown: Markdown) -> Iterator[Span]:

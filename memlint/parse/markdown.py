@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from memlint.model.document import LINKS_TO, Link
 from memlint.model.syntax import Span
+from memlint.parse.fences import find_fences
 from memlint.parse.links import fragment_of, is_markdown, local_path, wiki_target
 from memlint.parse.source import holds
 from memlint.parse.units import Event, Unit, watch_units
@@ -74,6 +75,12 @@ def read_markdown(text: str, start: int = 0, with_units: bool = False) -> Markdo
                 _add_link(found, text, definition["dest"], span, False)
         found.links.sort(key=lambda link: link.start)
     return found
+
+
+def read_body(text: str) -> tuple[int, Markdown]:
+    """Read the Markdown below any frontmatter, and say where that starts."""
+    start = fences.body_start if (fences := find_fences(text)) else 0
+    return start, read_markdown(text, start)
 
 
 def _add_link(found: Markdown, text: str, destination: str, span: Span, wiki: bool) -> None:

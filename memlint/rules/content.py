@@ -1,6 +1,7 @@
 """Whether a memory is of a size and shape that an agent can use."""
 
 from memlint.dialects.file import MemoryFile
+from memlint.dialects.outline import PLACEHOLDERS, WHY
 from memlint.model.finding import Fault, SameCause
 from memlint.model.syntax import WHOLE_FILE
 from memlint.parse.quoting import counted, listing
@@ -79,6 +80,24 @@ def missing_section(file: MemoryFile) -> Faults:
         message = f"this {kind} memory lacks {listing(parts)}"
         help = "state the fact first, then add a line for each label"
         yield Fault(WHOLE_FILE, message, help, yields_to=(SameCause("escaped-newlines"),))
+
+
+@file_rule(
+    "leftover-placeholder",
+    bad=memory("testing", kind="feedback", body=f"{_RULE}\n\n**Why:** {WHY}\n\n**How to apply:** Always."),
+    good=memory(
+        "testing", kind="feedback", body=f"{_RULE}\n\n**Why:** CI is slow.\n\n**How to apply:** Always."
+    ),
+)
+def leftover_placeholder(file: MemoryFile) -> Faults:
+    """A memory still has a placeholder from the outline that `memlint new` wrote.
+
+    The label is there, so `missing-section` is content, but the agent learns nothing from it.
+    """
+    for placeholder in PLACEHOLDERS:
+        if (at := file.text.find(placeholder, file.body_start)) >= 0 and not file.markdown.in_code(at):
+            message = f"`{placeholder}` is the outline's placeholder"
+            yield Fault((at, at + len(placeholder)), message, "put your own words in its place", placeholder)
 
 
 @file_rule(

@@ -3,9 +3,9 @@
 import posixpath
 import re
 from bisect import bisect_left
-from itertools import pairwise
+from itertools import islice
 
-from memlint.analysis.indexing import FULL, can_be_listed, entry_for
+from memlint.analysis.indexing import FULL, NEARLY_FULL, can_be_listed, line_for
 from memlint.analysis.view import StoreView
 from memlint.dialects.file import MemoryFile
 from memlint.model.document import INDEX_NAME, Document, Index, Link
@@ -13,6 +13,7 @@ from memlint.model.finding import Fault, Pointer
 from memlint.model.fix import AddToIndex, Fix, Relink, Replace, Unfixable
 from memlint.model.syntax import WHOLE_FILE
 from memlint.parse.index import utf16_length
+from memlint.parse.index_layout import Block, joined, read_sections
 from memlint.parse.quoting import counted, listing, quoted
 from memlint.parse.source import rest_of_line
 from memlint.rules.examples import memory
@@ -20,10 +21,11 @@ from memlint.rules.links import file_of_that_name, misspelled_file, really_missi
 from memlint.rules.rule import Example, Faults, StoreFaults, file_rule, store_rule
 from memlint.system.paths import relative
 
-_NEAR = 0.9
 _NAMED = 8
 _LONGEST_SECTION = 10
-_SHORTEN = "merge or shorten entries, or move some to an INDEX-topic.md that it links"
+_SHORTEN = "run `memlint index --split`, which moves entries to sub-indexes, or shorten them"
+_MEMORY_FIELDS = r"(?m)^---\r?\nname: .*\ndescription: "
+_REASONS = (r"\*\*Why\b", r"\*\*How to apply\b")
 _ENTRY = "- [Deploys](reference_deploys.md) — how to ship"
 
 
@@ -47,10 +49,7 @@ def index_overflow(view: StoreView) -> StoreFaults:
     document = view.index
     if document is None or document.index is None or (cut := document.index.cut) is None:
         return
-    indexing, loaded = view.indexing, bisect_left(document.links, cut[0], key=lambda link: link.start)
-    targets = indexing.targets[document.path]
-    heard_of = indexing.linked(targets[:loaded])
-    lost = [one.label for path, one in indexing.linked(targets[loaded:]).items() if path not in heard_of]
+    lost = [one.label for one in view.indexing.lost(document)]
     message = f"the index stops loading here: it has {_usage(view, document.index, 1)}"
     if lost:
         names = [quoted(name) if at < _NAMED else name for at, name in enumerate(lost)]
@@ -73,7 +72,7 @@ def index_near_limit(view: StoreView) -> StoreFaults:
         document
         and document.index
         and not document.index.cut
-        and (usage := _usage(view, document.index, _NEAR))
+        and (usage := _usage(view, document.index, NEARLY_FULL))
     ):
         yield document, Fault(WHOLE_FILE, f"the index is nearly full: it has {usage}", _SHORTEN)
 
@@ -167,29 +166,40 @@ def index_duplicate_entry(view: StoreView) -> StoreFaults:
     good=_indexed(_ENTRY, "- [Hosts](reference_hosts.md) — what runs where") | memory("hosts"),
 )
 def unindexed_memory(view: StoreView) -> StoreFaults:
-    """A store has an index, and a memory is not in it.
+    """A store has an index, and it does not lead to a memory.
 
-    The agent starts from the index, so it does not know that the memory exists. A link, the file's name, or
-    its stem or name in a code span all count, in an `INDEX*.md` too.
+    The agent starts from `MEMORY.md`, so it does not know that the memory exists. A link, the file's name, or
+    its stem or name in a code span all count. They count in a sub-index, `INDEX*.md`, if `MEMORY.md` leads to
+    that in turn. If it does not, the sub-index is reported, once for all that it lists.
 
-    The fix appends an entry. It never takes the index past a limit, and never copies a secret.
+    The fix adds an entry under the heading that fits. It stops before the index is nearly full, and never
+    copies a secret. `memlint index --split` makes room for the rest.
     """
-    if view.index is None or any(document.index is None for document in view.indexes):
+    if view.index is None or view.index.index is None:
         return
-    assert view.index.index
+    # A sub-index that cannot be read may list anything.
+    if any(one.index is None and one.path in view.indexing.reached for one in view.indexes):
+        return
     limits = view.store.config.index
-    lines, size = view.index.index.lines, view.index.index.size
-    for document in view.indexing.unindexed:
-        entry = entry_for(document)
+    lines = limits.max_lines * NEARLY_FULL - view.index.index.lines
+    size = limits.max_size * NEARLY_FULL - view.index.index.size
+    for document, hidden in [*view.indexing.detached, *((one, []) for one in view.indexing.unlisted)]:
         fault = Fault(WHOLE_FILE, f"{INDEX_NAME} does not list this memory")
+        if hidden:
+            memories = counted(len(hidden), "memory", "memories")
+            fault.message = (
+                f"{INDEX_NAME} does not lead to this sub-index, so the agent misses {memories} in it"
+            )
+            fault.parts = tuple(memory.label for memory in hidden)
         if not can_be_listed(document):
             fault.help = "give the file a name that can be typed and holds no secret, then link it"
-        elif lines < limits.max_lines and size + 1 + utf16_length(entry) <= limits.max_size:
-            lines, size = lines + 1, size + 1 + utf16_length(entry)
-            fault.help, fault.edits = "add a line that links it", (AddToIndex(entry),)
+        elif lines >= 1 and size >= (needed := 1 + utf16_length(line_for(document))):
+            lines, size = lines - 1, size - needed
+            fault.help = f"add a line to {INDEX_NAME} that links it"
+            fault.edits = (AddToIndex(document.path),)
         else:
-            fault.help, fault.cause = f"the index has no room for it: {_SHORTEN}", "no room"
-            fault.edits = (Unfixable(FULL),)
+            fault.help = "the index has no room for it: run `memlint index --split`"
+            fault.cause, fault.edits = "" if hidden else "no room", (Unfixable(FULL),)
         yield document, fault
 
 
@@ -205,12 +215,11 @@ def missing_index(view: StoreView) -> StoreFaults:
     """A folder of Claude Code's memory has no `MEMORY.md`.
 
     That is the one file that the agent loads unasked, so without it the agent hears of no memory. The fix
-    writes one, with as many entries as the agent would load.
+    writes one that lists each memory, by type. What would not fit goes to sub-indexes that it links.
     """
     if view.index is None and view.memories:
         message = f"there is no {INDEX_NAME}, so the agent hears of no memory in this folder"
-        listed = filter(can_be_listed, view.memories[: view.store.config.index.max_lines])
-        edits = tuple(AddToIndex(entry_for(memory)) for memory in listed)
+        edits = tuple(AddToIndex(one.path) for one in islice(filter(can_be_listed, view.memories), 1))
         yield (
             view.memories[0],
             Fault(WHOLE_FILE, message, "write one, with a line that links each memory", edits=edits),
@@ -228,20 +237,26 @@ def missing_index(view: StoreView) -> StoreFaults:
 def index_content(file: MemoryFile) -> Faults:
     """A whole memory is written into the index.
 
-    `MEMORY.md` is loaded in every conversation and has little room. A section of over ten lines that links
-    nothing is better as a file of its own.
+    `MEMORY.md` is loaded in every conversation and has little room, and what stands in it has no owner and no
+    age. A section is better as a file of its own if over ten of its lines lead to no file, or if it has a
+    memory's frontmatter or its Why and How to apply.
     """
     if file.document.role != "index":
         return
-    starts = [found.start() for found in re.compile(r"(?m)^#{1,6} ").finditer(file.text, file.body_start)]
-    starts = [start for start in starts if not file.markdown.in_code(start)]
-    for start, end in pairwise([file.body_start, *starts, len(file.text)]):
-        section = file.text[start:end]
-        lines = sum(bool(line.strip()) for line in section.splitlines()[1:])
-        if lines > _LONGEST_SECTION and ".md" not in section and "[[" not in section:
-            span = rest_of_line(file.text, start)
-            message = f"this section of the index has {lines:,} lines and links no memory"
-            help = "move it to a memory of its own, and leave a line that links it"
-            yield Fault(
-                span, message, help, file.text[slice(*span)].lstrip("# ")[:60] if start in starts else ""
-            )
+    for section in read_sections(file.text, file.body_start, file.markdown):
+        content = [block for block in section.blocks if _is_content(block)]
+        lines = sum(bool(line.strip()) for block in content for line in block.text.split("\n"))
+        prose = joined([block for block in content if not file.markdown.in_code(block.start)])
+        if lines > _LONGEST_SECTION:
+            message = f"this section of the index has {lines:,} lines that lead to no memory"
+        elif re.search(_MEMORY_FIELDS, prose) or all(re.search(label, prose) for label in _REASONS):
+            message = "this section of the index holds a whole memory"
+        else:
+            continue
+        span = rest_of_line(file.text, (section.head if section.level else content[0]).start)
+        help = "move the text to a memory of its own, and leave a line that links it"
+        yield Fault(span, message, help, section.title[:60])
+
+
+def _is_content(block: Block) -> bool:
+    return block.kind != "comment" and not re.search(r"(?i)\.md\b|\[\[|\]\[", block.text)

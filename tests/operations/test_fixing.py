@@ -122,9 +122,9 @@ def test_only_the_part_asked_about_is_fixed_but_references_follow(repo):
     assert repo.read(B).endswith("type: Reference\n---\n[a](reference_a.md)\n")
 
 
-def test_the_index_is_filled_to_its_limit_and_no_further(repo):
-    repo.write(*map(memory, "abc"), index("Read these."), {"memlint.toml": "[index]\nmax-lines = 3"})
-    assert "would take MEMORY.md past its limit" in fix(repo).stderr
+def test_the_index_is_filled_no_further_than_leaves_room(repo):
+    repo.write(*map(memory, "abc"), index("Read these."), {"memlint.toml": "[index]\nmax-lines = 4"})
+    assert "MEMORY.md has no room" in fix(repo).stderr
     assert repo.read(INDEX) == "Read these.\n\n- [a](reference_a.md) — A thing to know\n"
 
 

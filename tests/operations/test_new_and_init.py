@@ -32,8 +32,14 @@ def test_a_new_memory_is_valid_in_its_dialect(repo, store, kind, path):
     dialect = repo.write(store).json("check")["stores"][0]["dialect"]
     assert new(repo, kind, "Feed Move", description=AWKWARD).stdout == f"{path}\n"
     assert fields(repo, path)["description"] == AWKWARD
-    result = repo.json("check", "--ignore", "missing-index")
+    result = repo.json("check", "--ignore", "leftover-placeholder")
     assert (result["stores"][0]["dialect"], result["findings"]) == (dialect, [])
+
+
+def test_the_outline_is_a_hint_until_it_is_filled_in(repo):
+    new(repo.write(memory("a")), "project", "b")
+    assert repo.findings() == []
+    assert repo.findings(infos=True) == [f"leftover-placeholder project_b.md:{line}" for line in (11, 13)]
 
 
 def test_more_fields_and_a_body(repo):
@@ -50,7 +56,7 @@ def test_an_empty_folder_becomes_a_store_with_an_index(repo):
 
 def test_a_full_index_is_left_as_it_is(repo):
     repo.write(memory("a"), index("- [A](reference_a.md)"), {"memlint.toml": "[index]\nmax-lines = 1"})
-    assert "past its limit" in new(repo, "user", "me").stderr
+    assert "no room" in new(repo, "user", "me").stderr
     assert repo.read("memory/MEMORY.md") == "- [A](reference_a.md)\n" and fields(repo, "memory/user_me.md")
 
 

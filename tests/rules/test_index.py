@@ -86,7 +86,7 @@ def test_overflow_names_only_the_memories_that_are_lost(repo):
 
 
 def test_the_fix_is_offered_only_while_the_index_has_room(repo):
-    repo.write(memory("a"), memory("b"), index(*[FACT] * 199))
+    repo.write(memory("a"), memory("b"), index(*[FACT] * 179))
     assert [one["fix"] for one in repo.json("check", "--select", "unindexed")["findings"]] == ["safe", None]
 
 
@@ -98,3 +98,51 @@ def test_an_unreadable_index_does_not_orphan_every_memory(repo):
 @pytest.mark.parametrize("name", ["README", "CHANGELOG", "SECURITY", "CLAUDE", "AGENTS", "readme"])
 def test_an_exempt_file_needs_no_frontmatter_and_no_entry(repo, name):
     assert repo.write(memory("a"), index(ENTRY), {f"memory/{name}.md": "# Text\n"}).findings() == []
+
+
+@pytest.mark.parametrize("line", ["[More](INDEX-a.md)", "See INDEX-a.md.", "`INDEX-a`"])
+def test_a_sub_index_counts_only_if_the_index_leads_to_it(repo, line):
+    subs = {"memory/INDEX-b.md": "[a](INDEX-a.md)\n\n[[a]], [[b]]", "memory/INDEX-a.md": "See INDEX-b.md."}
+    (finding,) = repo.write(memory("a"), memory("b"), index("# Index"), subs).json("check")["findings"]
+    assert finding["path"] == "memory/INDEX-a.md" and "misses 2 memories" in finding["message"]
+    assert repo.write(index(line)).findings() == []
+
+
+def test_the_fix_links_the_outermost_sub_index(repo):
+    subs = {
+        "memory/INDEX-a.md": ENTRY,
+        "memory/INDEX-b.md": "# Older\n\n[[INDEX-a]]",
+        "memory/INDEX-c.md": "",
+    }
+    repo.write(memory("a"), index(FACT), subs).run("check", "--fix")
+    assert repo.read("memory/MEMORY.md") == f"{FACT}\n- [INDEX-b](INDEX-b.md) — Older\n"
+
+
+def test_a_link_to_one_folders_index_does_not_count_for_anothers(repo):
+    repo.write(memory("a"), index("[x](x/INDEX.md)"), {"memory/x/INDEX.md": "", "memory/y/INDEX.md": "[[a]]"})
+    assert repo.findings() == ["unindexed INDEX.md:1"]
+
+
+def test_a_ratchet_sees_one_more_memory_in_a_detached_sub_index(repo):
+    repo.write(memory("a"), index(FACT), {"memory/INDEX-a.md": "[[a]]"}).commit()
+    assert repo.findings("--since", "HEAD") == []
+    repo.write(memory("b"), {"memory/INDEX-a.md": "[[a]] [[b]]"})
+    assert repo.findings("--since", "HEAD") == ["unindexed INDEX-a.md:1"]
+
+
+@pytest.mark.parametrize(
+    ("lines", "is_found"),
+    [
+        (["## Hosts", ENTRY, *[FACT] * 11], True),
+        (["## Hosts", ENTRY, *[FACT] * 10], False),
+        (["## Hosts", ENTRY, *["  and so on"] * 11], False),
+        (["## Hosts", "<!--", *[FACT] * 11, "-->"], False),
+        (["## Hosts", "Restart them.", "**Why:** leaks.", "**How to apply:** weekly."], True),
+        (["## Hosts", "---", "name: hosts", "description: d", "---", "Restart them."], True),
+        (["## Format", "```", "---", "name: x", "description: d", "---", "```"], False),
+    ],
+)
+def test_a_memory_written_into_the_index(repo, lines, is_found):
+    repo.write(memory("a"), index(*lines))
+    found = repo.findings("--dialect", "claude", "--select", "index-content", infos=True)
+    assert found == ["index-content MEMORY.md:1"] * is_found

@@ -114,7 +114,12 @@ def _attempts(plan: FixPlan, stage: int, findings: list[Finding]) -> Iterator[At
 
 
 def _index(draft: Draft, view: StoreView, findings: Sequence[Finding]) -> list[Attempt]:
-    entries = [edit.entry for finding in findings for edit in finding.edits if isinstance(edit, AddToIndex)]
+    entries = [
+        view.by_path[edit.path]
+        for finding in findings
+        for edit in finding.edits
+        if isinstance(edit, AddToIndex)
+    ]
     try:
         added = add_entries(draft, view, entries)
     except EditError as error:

@@ -1,0 +1,1 @@
+"""Changing a store's index: adding entries, and splitting it."""

@@ -1,0 +1,267 @@
+"""Making room in an index by moving its lines, unchanged, to sub-indexes that it links."""
+
+import math
+import os
+import re
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Container, Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property
+from itertools import count, pairwise
+
+from msgspec import Struct
+
+from memlint.analysis.indexing import NEARLY_FULL
+from memlint.analysis.view import StoreView
+from memlint.model.document import INDEX_NAME
+from memlint.operations.draft import Draft
+from memlint.operations.index.layout import Layout, share_of, type_title
+from memlint.parse.edits import EditError
+from memlint.parse.index import utf16_length
+from memlint.parse.index_layout import Block, Section, joined
+from memlint.parse.names import words
+from memlint.parse.quoting import markdown_text
+from memlint.parse.secrets import find_secrets, mask
+from memlint.system.paths import join
+
+# A split leaves this share of the limits in use, so that the next few memories need no other.
+_AFTER_SPLIT = 0.8
+# What moves first. Feedback tells the agent how to behave, which it cannot look up when it needs to.
+_ENTRIES, _USER, _NOTES, _FEEDBACK = range(4)
+_HINTS = 8
+_NO_HINTS = frozenset(
+    {
+        "with",
+        "from",
+        "that",
+        "this",
+        "into",
+        "when",
+        "over",
+        "than",
+        "then",
+        "under",
+        "only",
+        "before",
+        "after",
+    }
+)
+
+
+class SubIndex(Struct):
+    # Relative to the store.
+    path: str
+    # The lines that it takes from the index, and the entries that are new.
+    moved: int
+    added: int
+
+
+class Split(Struct):
+    # How many entries are new, wherever they went.
+    added: int
+    sub_indexes: list[SubIndex]
+    # Lines were moved from between a pair of markers, where a program may write them again.
+    from_markers: bool
+
+
+class _Group(Struct, eq=False):
+    """Blocks that belong in one sub-index, or in a series of them."""
+
+    title: str
+    section: Section
+    blocks: list[Block]
+
+
+class _Page(Struct):
+    path: str
+    title: str
+    # The file's text before these blocks.
+    opening: str
+    blocks: list[Block]
+    is_new: bool
+
+
+def split_index(draft: Draft, view: StoreView) -> Split:
+    """Index every memory, and move lines out of the index until it has room. A missing index is made."""
+    if any(one.index is None for one in view.indexes):
+        raise EditError("it, or one of its sub-indexes, cannot be read")
+    before = draft.text(view, view.index) if view.index else ""
+    layout = Layout(view, before)
+    added = layout.add(view.indexing.to_add)
+    text, pages = layout.text() if added else before, list[_Page]()
+    if share_of(text, view.store.config.index) > NEARLY_FULL:
+        text, pages = _Splitter(draft, layout).split()
+    sub_indexes = []
+    for page in pages:
+        blocks: list[Block] = []
+        layout.extend(blocks, page.blocks)
+        body = joined(blocks).rstrip("\r\n") + layout.newline
+        (draft.create if page.is_new else draft.put)(join(view.store.path, page.path), page.opening + body)
+        moved = sum(one.text.count("\n") for one in page.blocks if one.start >= 0)
+        new = sum(one.start < 0 and one in layout.leads for one in page.blocks)
+        sub_indexes.append(SubIndex(page.path, moved, new))
+    (draft.put if view.index else draft.create)(join(view.store.path, INDEX_NAME), text)
+    draft.together |= bool(pages)
+    marked = re.search(r"(?is)<!--[^>]{0,80}\b(?:begin|start)\b.*<!--[^>]{0,80}\bend\b", before)
+    return Split(len(added), sub_indexes, bool(marked and marked[0] not in text))
+
+
+class _Splitter:
+    def __init__(self, draft: Draft, layout: Layout) -> None:
+        self._draft, self._layout, self._view = draft, layout, layout.view
+        self._limits = layout.view.store.config.index
+        self._words = {memory.path: set(words(mask(memory.stem))) for memory in self._view.memories}
+        self._commonness = Counter(word for own in self._words.values() for word in own)
+        self._linked = {one.path: one for leads in layout.leads.values() for one in leads if one.index}
+        self._taken = {name.casefold() for name in os.listdir(self._view.store.path)}
+        self._groups: list[_Group] = []
+
+    def split(self) -> tuple[str, list[_Page]]:
+        """Make the fewest moves that leave room."""
+        moves = self._moves()
+
+        def outcome(number: int) -> tuple[list[Block], list[_Page]]:
+            return self._arranged({block for move in moves[:number] for block in move})
+
+        def fits(number: int) -> bool:
+            return share_of(joined(outcome(number)[0]), self._limits) <= _AFTER_SPLIT
+
+        kept, pages = outcome(bisect_left(range(len(moves)), True, key=fits))
+        if share_of(joined(kept), self._limits) > NEARLY_FULL:
+            kept = self._without_tail(kept, pages)
+        return joined(kept).rstrip("\r\n") + self._layout.newline, pages
+
+    def _moves(self) -> list[list[Block]]:
+        """List what can move, in the order in which it does. Later lines go first: they load last."""
+        layout, ranked = self._layout, []
+        listing = [
+            one for one in layout.sections if any(layout.type_of(block) is not None for block in one.blocks)
+        ]
+        for section in reversed(layout.sections):
+            movable = [block for block in section.blocks if self._is_movable(block)]
+            kinds = {block: layout.type_of(block) for block in movable}
+            is_mixed = listing == [section] and len(set(kinds.values()) - {None}) > 1
+            if section in layout.general or is_mixed:
+                by_type: dict[str | None, list[Block]] = {}
+                # A paragraph at the top speaks of the whole index.
+                for block in (one for one in movable if one.kind == "item" or one.text.lstrip()[0] == "|"):
+                    by_type.setdefault(kinds[block], []).append(block)
+                for kind, blocks in sorted(by_type.items(), key=lambda pair: -len(pair[1])):
+                    if self._add_group("Notes" if kind is None else type_title(kind), section, blocks):
+                        ranked += [(_rank(kind), [block]) for block in reversed(blocks)]
+            elif self._add_group("More" if find_secrets(section.title) else section.title, section, movable):
+                is_feedback = "feedback" in words(section.title) or set(kinds.values()) - {None} == {
+                    "feedback"
+                }
+                late = [one for one in movable if is_feedback or kinds[one] == "feedback"]
+                early = [one for one in movable if not is_feedback and kinds[one] != "feedback"]
+                rank = min((_rank(kinds[one]) for one in early), default=_ENTRIES)
+                ranked += [(rank if self._is_worth_moving(early) else _FEEDBACK, early)]
+                ranked += [(_FEEDBACK, [block]) for block in reversed(late)]
+        return [move for _, move in sorted(ranked, key=lambda pair: pair[0]) if move]
+
+    def _is_movable(self, block: Block) -> bool:
+        """A link to a sub-index stays, and so does what needs another line of the file to make sense."""
+        if block.kind == "comment" or any(one.index for one in self._layout.leads[block]):
+            return False
+        return block not in self._suppressed and not re.search(r"\]\[|\[\^|\]\(#|\A\[[^\]]+\]:", block.text)
+
+    @cached_property
+    def _suppressed(self) -> set[Block]:
+        """The blocks that a comment on the line above may be about."""
+        pairs = (pair for section in self._layout.sections for pair in pairwise(section.blocks))
+        return {block for above, block in pairs if above.kind == "comment" and "memlint:" in above.text}
+
+    def _add_group(self, title: str, section: Section, blocks: list[Block]) -> bool:
+        if is_worth := self._is_worth_moving(blocks):
+            self._groups.append(_Group(title, section, blocks))
+        return is_worth
+
+    def _is_worth_moving(self, blocks: list[Block]) -> bool:
+        """Tell whether they take clearly more room than the link that would stand for them."""
+        text = "".join(block.text for block in blocks)
+        return text.count("\n") > 2 or len(text) > 500
+
+    def _arranged(self, moving: set[Block]) -> tuple[list[Block], list[_Page]]:
+        """Give the index without these blocks, and the sub-indexes that take them."""
+        pages: dict[str, _Page] = {}
+        links: dict[Section, list[Block]] = {}
+        for group in self._groups:
+            blocks = [block for block in group.blocks if block in moving]
+            blank_pages = self._pages(group.title, pages)
+            while blocks:
+                page = next(blank_pages)
+                room = self._room(page.opening, blocks) or page.is_new
+                page.blocks, blocks = blocks[:room], blocks[room:]
+                if page.blocks:
+                    pages[page.path] = page
+                if page.is_new:
+                    links.setdefault(group.section, []).append(self._link(page))
+        return self._layout.blocks(moving, links), list(pages.values())
+
+    def _pages(self, title: str, used: Container[str]) -> Iterator[_Page]:
+        """Yield the files for a title: those from an earlier split, which may have room, and new ones."""
+        stem, newline = "-".join(words(title))[:50].strip("-") or "more", self._layout.newline
+        for number in count(1):
+            path = f"INDEX-{stem}-{number}.md" if number > 1 else f"INDEX-{stem}.md"
+            numbered = f"{title}, part {number}" if number > 1 else title
+            if path in used:
+                continue
+            if path in self._linked:
+                with suppress(EditError):
+                    text = Layout(self._view, self._draft.text(self._view, self._linked[path])).text()
+                    yield _Page(path, numbered, text, [], is_new=False)
+            elif path.casefold() not in self._taken:
+                yield _Page(path, numbered, f"# {numbered}{newline}{newline}", [], is_new=True)
+
+    def _room(self, opening: str, blocks: Sequence[Block], share: float = 1) -> int:
+        """Count the blocks that fit after `opening`. A sub-index has the index's limits, to be read whole."""
+        lines, size = opening.count("\n"), utf16_length(opening)
+        for number, block in enumerate(blocks):
+            text = block.text + block.gap
+            lines, size = lines + text.count("\n"), size + utf16_length(text)
+            if lines > self._limits.max_lines * share or size > self._limits.max_size * share:
+                return number
+        return len(blocks)
+
+    def _link(self, page: _Page) -> Block:
+        """Write the line for a sub-index, with the words that set its memories apart."""
+        leads = (one.path for block in page.blocks for one in self._layout.leads.get(block, ()))
+        paths = self._words.keys() & leads
+        counts = Counter(word for path in paths for word in self._words[path])
+        for word in (*words(page.title), *self._view.store.policy.staleness_days, *_NO_HINTS):
+            del counts[word]
+        weights = {
+            word: times * math.log(times / len(paths) * len(self._words) / self._commonness[word])
+            for word, times in counts.items()
+            if times > 1 and len(word) > 3 and word.isalpha()
+        }
+        hints = sorted(
+            (word for word in weights if weights[word] > 1), key=lambda word: (-weights[word], word)
+        )
+        hook = f"more entries, on {', '.join(hints[:_HINTS])}" if hints else "more entries"
+        label = markdown_text(re.sub(r"\]\([^)]*\)|[\[\]]", "", page.title))
+        return Block("item", f"- [{label}]({page.path}) — {hook}{self._layout.newline}", -1)
+
+    def _without_tail(self, kept: list[Block], pages: list[_Page]) -> list[Block]:
+        """Move the end of the index as it is, where no sections or types are large enough to make room."""
+        page = next(one for one in self._pages("More", {one.path for one in pages}) if one.is_new)
+        link = self._link(page)
+        # The first block is the frontmatter, which does not count.
+        cut = 1 + self._room(link.text + self._layout.newline, kept[1:], _AFTER_SPLIT)
+        while cut > 1 and kept[cut - 1].kind in ("heading", "comment"):
+            cut -= 1
+        head, page.blocks = kept[:cut], kept[cut:]
+        self._layout.extend(head, [link])
+        if share_of(joined(head), self._limits) > 1 or any(self._needs_the_rest(one) for one in kept):
+            raise EditError("its lines cannot be moved so that it fits; shorten it by hand")
+        pages.append(page)
+        return head
+
+    def _needs_the_rest(self, block: Block) -> bool:
+        return re.match(r" {0,3}\[[^\]]+\]:", block.text) is not None
+
+
+def _rank(kind: str | None) -> int:
+    return {"feedback": _FEEDBACK, "user": _USER, None: _NOTES}.get(kind, _ENTRIES)
