@@ -4,6 +4,7 @@ import pytest
 import yaml
 from faults import snapshot
 
+from memlint.discovery.home import home_memory
 from memlint.parse.registry import read_registry
 
 from kit import TODAY, card, index, memory, page
@@ -134,3 +135,63 @@ def test_a_new_note_does_not_take_the_title_that_links_use(repo):
     done = repo.run("new", "person", "Bob", "--description", "Another")
     assert (done.returncode, (repo.root / "memory/bob.md").exists()) == (2, False)
     assert "belongs to memory/people/bob.md" in done.stderr
+
+
+SAVED = page(
+    ".claude/memory/Deploys.md",
+    "name: Deploy Steps",
+    f"description: {'long ' * 50}",
+    "metadata:",
+    "  type: howto",
+)
+SAVED |= {".claude/memory/MEMORY.md": "- [Deploys](Deploys.md)\n"}
+
+
+@pytest.mark.parametrize(
+    "config",
+    [
+        {},
+        {"memlint.toml": "exclude = ['x']  # mine"},
+        {"memlint.toml": "[[store]]\r\npath = '.claude/memory'\r\ndialect = 'claude' # mine\r\n[rules]\r\n"},
+        {"pyproject.toml": "[tool.memlint.rules] # mine\nstale = 'off'\n[tool.other]\ndialect = 'x'\n"},
+    ],
+)
+def test_init_leads_from_claude_to_governed(repo, config):
+    said = repo.write(SAVED, config).run("init", "--dialect", "governed").stderr
+    rows = [" ".join(line.split()) for line in said.splitlines()]
+    assert "1 error name-format memlint check --fix --unsafe-fixes" in rows
+    assert "1 error long-description memlint set description TEXT FILE" in rows
+    assert "1 no owner memlint set owner OWNER --missing" in rows
+    assert repo.run("check", "--fix", "--unsafe-fixes").returncode == 1
+    assert repo.run("set", "owner", "shared", "--missing").returncode == 0
+    assert "Recorded 1 error" in repo.run("init", "--baseline", "known.json").stderr
+    assert repo.json("check")["stores"][0]["dialect"] == "governed" and repo.findings() == []
+    assert all(repo.read(name).count("# mine") == text.count("# mine") for name, text in config.items())
+    assert repo.run("init", "--baseline", "other.json").returncode == 2
+
+
+def test_init_does_not_guess_at_an_unusual_configuration(repo):
+    before = snapshot(repo.write(SAVED, {"memlint.toml": "store = [{path = '.claude/memory'}]"}).root)
+    done = repo.run("init", "--dialect", "governed")
+    assert done.returncode == 2 and "by hand" in done.stderr and snapshot(repo.root) == before
+
+
+@pytest.mark.parametrize("dialect", ["claude", "governed", "cards", "notes"])
+def test_a_new_store_survives_a_clone(repo, dialect):
+    (repo.root / "kb").mkdir()
+    repo.write({"registries/owners.md": "", "registries/domains.md": ""}).run(
+        "init", "kb", "--dialect", dialect
+    )
+    repo.commit().git("clone", ".", "../clone")
+    assert [one["dialect"] for one in repo.json("check", cwd="../clone")["stores"]] == [dialect]
+
+
+def test_init_leaves_out_a_store_that_git_ignores(repo):
+    repo.write(memory("a"), SAVED, {".gitignore": ".claude/\n"}).commit().run("init")
+    assert [one["path"] for one in tomllib.loads(repo.read("memlint.toml"))["store"]] == ["memory"]
+
+
+def test_init_takes_the_memory_at_home_only_if_asked(repo):
+    repo.commit().write({f"{home_memory(str(repo.root))}/MEMORY.md": "- A fact.\n"})
+    assert repo.run("init").returncode == 2 and not (repo.root / "memlint.toml").exists()
+    assert "out of git" in repo.run("init", "--home").stderr and repo.findings() == []
