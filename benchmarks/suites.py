@@ -21,6 +21,7 @@ from benchmarks.bench import (
 from benchmarks.citations import citations
 from benchmarks.stores import Shape
 from benchmarks.timing import Case, Timing, measure
+from benchmarks.upkeep import upkeep
 
 Rows = Iterator[tuple[str, ...]]
 SIZES = (100, 10_000, 100_000)
@@ -171,4 +172,4 @@ def _ratio(timing: Timing, other: Timing) -> str:
     return f"{timing.seconds / other.seconds:.2f}"
 
 
-SUITES = {suite.__name__: suite for suite in (peer, features, commands, shapes, citations)}
+SUITES = {suite.__name__: suite for suite in (peer, features, commands, shapes, citations, upkeep)}

@@ -78,16 +78,21 @@ def phrase_hashes(text: str) -> bytes:
     return array("q", sorted(set(map(hash, zip(words, words[1:], words[2:], strict=False))))).tobytes()
 
 
+def sketch_of(hashes: bytes) -> bytes:
+    """Take the lowest of a text's phrase hashes. Every sketch has the same length."""
+    return hashes[: 8 * _SKETCH_SIZE].ljust(8 * _SKETCH_SIZE, b"\0")
+
+
 def near_duplicates(hashed: Iterable[bytes]) -> Iterator[Match]:
     """Each text that is close to an earlier one, with the closest. Ten copies give nine matches."""
     index = _SketchIndex()
     texts = [memoryview(hashes).cast("q") for hashes in hashed]
     for later, phrases in enumerate(texts):
-        scores = [(_similarity(phrases, texts[earlier]), earlier) for earlier in index.add(later, phrases)]
-        similarity, earlier = max(scores, default=(0.0, 0))
-        if similarity >= THRESHOLD:
-            yield Match(earlier, later, similarity)
+        scores = [(similarity(phrases, texts[earlier]), earlier) for earlier in index.add(later, phrases)]
+        share, earlier = max(scores, default=(0.0, 0))
+        if share >= THRESHOLD:
+            yield Match(earlier, later, share)
 
 
-def _similarity(phrases: Sequence[int], others: Sequence[int]) -> float:
+def similarity(phrases: Sequence[int], others: Sequence[int]) -> float:
     return 2 * len(set(phrases).intersection(others)) / (len(phrases) + len(others))

@@ -15,7 +15,7 @@ from memlint.model.version import VERSION
 
 COMMANDS = (
     *("check", "stale", "graph", "report", "show", "rule"),
-    *("init", "new", "verify", "set", "mv", "retire", "index", "codeowners", "touch", "decay"),
+    *("init", "new", "review", "verify", "set", "mv", "retire", "index", "codeowners", "touch", "decay"),
     *("schema", "hook"),
 )
 _COULD_NOT_CHECK, _INTERRUPTED = 2, 130

@@ -1,7 +1,10 @@
 """Recording that someone has checked a memory."""
 
+from datetime import date
+
 from msgspec import Struct
 
+from memlint.analysis.view import StoreView
 from memlint.model.document import Document
 from memlint.model.errors import MemlintError
 from memlint.operations.draft import Declined, Draft
@@ -25,18 +28,15 @@ def plan_verify(workspace: Workspace) -> Verification:
         if not view.store.policy.verify_fields:
             raise MemlintError(f"{shown(path)} is a card, and cards are not verified: use `memlint touch`")
         try:
-            put_fields(
-                plan.draft,
-                view,
-                document,
-                {_field(document, view.store.policy.verify_fields): workspace.today},
-            )
+            put_verified(plan.draft, view, document)
             plan.verified.append(path)
         except EditError as error:
             plan.declined.append(Declined(path, str(error)))
     return plan
 
 
-def _field(document: Document, spellings: tuple[str, ...]) -> str:
-    """Keep the spelling that the memory has."""
-    return next((spelling for spelling in spellings if spelling in (document.fields or ())), spellings[0])
+def put_verified(draft: Draft, view: StoreView, memory: Document) -> None:
+    """Set the date, in the spelling of the field that the memory has."""
+    spellings = view.store.policy.verify_fields
+    field = next((spelling for spelling in spellings if spelling in (memory.fields or ())), spellings[0])
+    put_fields(draft, view, memory, {field: date.fromordinal(view.today)})

@@ -13,7 +13,7 @@ from memlint.parse.names import fold
 from memlint.parse.quoting import counted, listing
 from memlint.queries.stale import NEAREST_DEPENDENTS, StaleRow
 
-_STYLES: dict[str, Style] = {"stale": "error", "drifted": "warning", "due": "warning", "unknown": "dim"}
+STYLES: dict[str, Style] = {"stale": "error", "drifted": "warning", "due": "warning", "unknown": "dim"}
 _OLDEST = 5
 _MOST_EVIDENCE = 4
 _BASES = {
@@ -70,17 +70,17 @@ def _text(rows: list[StaleRow], today: date, paint: Painter, everything: bool) -
         sections.append((title, oldest))
 
     listed = [row for _, group in sections for row in group]
-    cells = iter(aligned([(_state(row), row.path, _age(row)) for row in listed], 80))
+    cells = iter(aligned([(state_of(row), row.path, age_of(row)) for row in listed], 80))
     lines = []
     for title, group in sections:
         lines.append(paint(_without_command(visible(title)), "bold"))
         for row in group:
             state, path, age = next(cells)
-            lines.append(f"  {paint(state, _STYLES.get(_state(row), 'good'))}  {path}  {age}")
+            lines.append(f"  {paint(state, STYLES.get(state_of(row), 'good'))}  {path}  {age}")
             margin = " " * (len(state) + 4)
             lines += [f"{margin}↳ {visible(note)}" for note in _evidence(row, everything)]
             if row.dependents:
-                lines.append(margin + paint(f"↳ needed by {visible(_dependents(row, 5))}", "dim"))
+                lines.append(margin + paint(f"↳ needed by {visible(dependents_of(row, 5))}", "dim"))
         lines.append("")
     return "\n".join([*lines, _totals(rows, today)]) + "\n"
 
@@ -96,7 +96,7 @@ def _markdown(rows: list[StaleRow], today: date, handles: Mapping[str, Sequence[
             "|---" * 6 + "|",
         ]
         for row in group:
-            cells = map(_escaped, (_state(row), row.name, row.path, _age(row), _dependents(row, 5)))
+            cells = map(_escaped, (state_of(row), row.name, row.path, age_of(row), dependents_of(row, 5)))
             evidence = "<br>".join(_escaped(note.replace("`", "")) for note in _evidence(row))
             lines.append(f"| {' | '.join([*cells, evidence])} |")
     return "\n".join(lines) + "\n"
@@ -126,11 +126,11 @@ def _by_owner(rows: list[StaleRow]) -> dict[str, list[StaleRow]]:
     return groups
 
 
-def _state(row: StaleRow) -> str:
+def state_of(row: StaleRow) -> str:
     return "drifted" if row.drift and row.status != "stale" else row.status
 
 
-def _age(row: StaleRow) -> str:
+def age_of(row: StaleRow) -> str:
     if row.age_days is None:
         return "no usable date"
     since = _BASES.get(row.basis or "", row.basis)
@@ -144,7 +144,7 @@ def _age(row: StaleRow) -> str:
     return f"{age}, stale in {counted(row.staleness_days - row.age_days + 1, 'day')}"
 
 
-def _dependents(row: StaleRow, most: int) -> str:
+def dependents_of(row: StaleRow, most: int) -> str:
     if len(row.dependents) == NEAREST_DEPENDENTS:
         return f"{', '.join(row.dependents[:most])} and at least {NEAREST_DEPENDENTS - most} more"
     return listing(row.dependents, most=most)
@@ -168,7 +168,7 @@ def _evidence(row: StaleRow, everything: bool = False) -> list[str]:
 
 
 def _totals(rows: list[StaleRow], today: date) -> str:
-    counts = ", ".join(f"{count:,} {state}" for state, count in Counter(map(_state, rows)).items())
+    counts = ", ".join(f"{count:,} {state}" for state, count in Counter(map(state_of, rows)).items())
     return f"As of {today}: {counts or 'nothing needs verifying'}."
 
 

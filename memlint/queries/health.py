@@ -4,13 +4,13 @@ from datetime import date
 
 from msgspec import Struct
 
-from memlint.analysis.similarity import Match, near_duplicates, phrase_hashes
+from memlint.analysis.similarity import Match, near_duplicates
 from memlint.analysis.view import StoreView
 from memlint.api import lint
 from memlint.model.document import Document
 from memlint.model.finding import SEVERITIES, Finding, Result
-from memlint.parse.fences import find_fences
 from memlint.parse.secrets import mask
+from memlint.queries.duplicates import hashes_of
 from memlint.queries.graph import DEPENDS_ON, SUPERSEDES, Graph, whole_graph
 from memlint.queries.stale import Spellings, history_gaps, stale_rows
 from memlint.system.paths import shown
@@ -177,18 +177,13 @@ def _duplicates(workspace: Workspace, files: dict[int, str]) -> list[Match]:
     positions = list(files)
 
     def hashed(chunk: list[str]) -> list[bytes]:
-        return [phrase_hashes(_body(workspace.text(path))) for path in chunk]
+        return [hashes_of(workspace, path) for path in chunk]
 
     matches = [
         Match(positions[match.earlier], positions[match.later], match.similarity)
         for match in near_duplicates(in_parallel(hashed, list(files.values()), bytes))
     ]
     return sorted(matches, key=lambda match: -match.similarity)
-
-
-def _body(text: str) -> str:
-    fences = find_fences(text)
-    return text[fences.body_start :] if fences and fences.closed else text
 
 
 def _indexes(workspace: Workspace, positions: dict[str, int]) -> list[IndexLoad]:

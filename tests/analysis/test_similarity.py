@@ -57,7 +57,7 @@ def test_every_planted_pair_is_found_among_texts_from_one_template():
 
 def test_many_copies_take_a_few_comparisons_each(monkeypatch):
     compared = []
-    measure = similarity._similarity
-    monkeypatch.setattr(similarity, "_similarity", lambda *both: compared.append(1) or measure(*both))
+    measure = similarity.similarity
+    monkeypatch.setattr(similarity, "similarity", lambda *both: compared.append(1) or measure(*both))
     assert len(pairs(*[prose(1)] * 500)) == 499
     assert len(compared) <= 4 * 500
