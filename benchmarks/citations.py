@@ -21,7 +21,7 @@ def citations(bench: Bench) -> Iterator[tuple[str, ...]]:
     """`MEMLINT_BENCH_REPOSITORIES` may name a folder of work trees, which are copied and timed too."""
     yield "Repository", "Case", "Time", "Against", "Time", "Ratio"
     usual = bench.store(history, 1000, 1000)
-    roots = {"generated": usual, "cites nothing": bench.governed(1000)}
+    roots = {"generated": usual, "cites nothing": bench.store(history, 1000, 1000, False)}
     if folder := os.environ.get("MEMLINT_BENCH_REPOSITORIES"):
         roots |= {one.name: bench.store(_copy, one) for one in sorted(Path(folder).iterdir())}
     for name, root in roots.items():
@@ -40,7 +40,7 @@ def citations(bench: Bench) -> Iterator[tuple[str, ...]]:
         yield "generated", f"no cache, {label}", *_compared(large, "a tenth of them", small)
 
 
-def history(root: Path, commits: int, cited: int) -> None:
+def history(root: Path, commits: int, cited: int, cites: bool = True) -> None:
     """Make a repository whose commits each grow a module, and now and then rename one or a function in it."""
     modules = {number: (f"src/module_{number}.py", _module(number)) for number in range(_MODULES)}
     stream = []
@@ -69,7 +69,7 @@ def history(root: Path, commits: int, cited: int) -> None:
         for memory in range(
             2 * number * memories // commits, min(2 * (number + 1) * memories // commits, memories)
         ):
-            files[f"memory/reference_m{memory}.md"] = _memory(memory, modules)
+            files[f"memory/reference_m{memory}.md"] = _memory(memory, modules if cites else {})
         commit(files)
     root.mkdir()
     stores.git(root, "init", "--quiet", "--initial-branch=main")
@@ -82,11 +82,11 @@ def _module(number: int) -> str:
 
 
 def _memory(number: int, modules: dict[int, tuple[str, str]]) -> str:
-    chosen = [(number * 7 + offset * 31) % _MODULES for offset in range(5)]
+    chosen = [(number * 7 + offset * 31) % _MODULES for offset in range(5) if modules]
     lines = [
         f"- `step_{one}_{number % 20}()` is at `{modules[one][0]}:{number % 70 + 1}`.\n" for one in chosen
     ]
-    return f"---\nname: m{number}\ndescription: Note {number}\ntype: reference\n---\n{''.join(lines)}"
+    return f"---\nname: m{number}\ndescription: Note {number}\ntype: reference\n---\nSteps:\n{''.join(lines)}"
 
 
 def _copy(root: Path, source: Path) -> None:

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 from memlint.model.document import Citations
 from memlint.parse.citations import find_citations
-from memlint.parse.dates import read_time
 from memlint.parse.links import is_markdown
 from memlint.parse.names import CJK, nfc
 from memlint.parse.observations import read_observations
@@ -22,7 +21,6 @@ if TYPE_CHECKING:
 SUBSTANTIAL_WORDS = 30
 _ENOUGH_WORDS = re.compile(rf"(?:\s*+\S++){{{SUBSTANTIAL_WORDS}}}").match
 _OWN_DATES = ("created", "date", "modified", "updated", "last-verified", "last_verified")
-_OPENING = 300
 
 
 def describe_body(file: MemoryFile) -> None:
@@ -34,24 +32,22 @@ def describe_body(file: MemoryFile) -> None:
 
 
 def read_citations(file: MemoryFile) -> Citations | None:
-    found: dict[str, set[str]] = {"path": set(), "line": set(), "symbol": set()}
-    secret_lines = file.document.secret_lines
-    for citation in find_citations(file.body):
-        if secret_lines and touches(secret_lines, (file.body_start + citation.start,) * 2):
+    document, fields = file.document, file.fields
+    status = file.text_of("status") if "status" in fields else None
+    # Instructions lie among the code, whose folders may be called anything.
+    if is_record("" if document.role == "instructions" else document.path, status.text if status else ""):
+        return None
+    found: dict[str, dict[str, None]] = {"path": {}, "line": {}, "symbol": {}}
+    for citation in find_citations(file.text, file.body_start):
+        if document.secret_lines and touches(document.secret_lines, (citation.start, citation.start)):
             continue
         # The rules for indexes look after the memories that one names.
-        if not (file.document.index and is_markdown(citation.text)):
-            found[citation.kind].add(citation.text)
+        if not (document.index and is_markdown(citation.text)):
+            found[citation.kind][citation.text] = None
     if not (found["path"] or found["symbol"]):
         return None
-    status = file.text_of("status")
-    # Instructions lie among the code, whose folders may be called anything.
-    path = file.path if file.document.role == "memory" else ""
-    if is_record(path, status.text if status else "", f"{file.document.description}\n{file.body[:_OPENING]}"):
-        return None
-    dates = (file.text_of(key) for key in _OWN_DATES)
-    times = [time for text in dates if text and (time := read_time(text.text))]
-    return Citations(sorted(found["path"]), sorted(found["line"]), sorted(found["symbol"]), times)
+    dates = [date for key in _OWN_DATES if key in fields and type(date := fields[key].value) is str]
+    return Citations([*found["path"]], [*found["line"]], [*found["symbol"]], dates)
 
 
 def _long_cjk(body: str) -> bool:

@@ -85,8 +85,8 @@ class Citations(Struct, array_like=True, gc=False):
     # Such as `src/feed.py:12-20`.
     lines: list[str]
     symbols: list[str]
-    # When the file says that it was written or verified, in seconds since 1970.
-    times: list[int]
+    # When the file says that it was written or verified, as typed.
+    dates: list[str]
 
 
 class Document(Struct, array_like=True, gc=False):

@@ -12,9 +12,10 @@ from memlint.parse.fences import find_fences
 from memlint.parse.source import holds, line_at
 
 _DATE = r"20\d\d([-_./]?)(?:0[1-9]|1[0-2])\1(?:[0-2]\d|3[01])(?!\d)"
-_RECORD_PATH = (
-    rf"(?<!\d){_DATE}|(?:^|/)[_.]?(?:progress|archived?|archives|history|changelog|sessions|daily|journal|logs"
-    r"|completed|done|retired|incidents|postmortems|retrospectives|conversations|transcripts)(?:/|\.md$)"
+_RECORD_FOLDERS = frozenset(
+    "progress archive archived archives _archive .archive history changelog changelog.md"  # noqa: SIM905
+    " progress.md sessions daily journal logs completed done retired incidents postmortems retrospectives"
+    " conversations transcripts".split()
 )
 _FINISHED = (
     "done|completed?|finished|closed|resolved|fixed|shipped|merged|implemented|archived?|superseded|deprecated"
@@ -66,15 +67,16 @@ _SENTENCE_END = r"[.!?]\s|[。！？]|\n\s*(?:\n|[-*+>|#]|\d+[.)])"
 _ITEM = r"\s*(?:[-*+]|\d+[.)])\s|\|"
 _SHELL_FENCE = r"\s*[`~]{3,} ?(?:bash|sh|shell|zsh|console)\b"
 _NEAR = 160
+_OPENING = 300
 _LONGEST_LIST = 60
 
 
-def is_record(path: str, status: str, opening: str) -> bool:
-    """Tell whether a whole memory is a record, from its path, its `status` and its first lines."""
+def is_record(path: str, status: str) -> bool:
+    """Tell whether a whole memory is a record, from its path in the store and its `status`."""
     return bool(
-        re.search(_RECORD_PATH, path, re.IGNORECASE)
+        not _RECORD_FOLDERS.isdisjoint(path.lower().split("/"))
+        or ("20" in path and re.search(rf"(?<!\d){_DATE}", path))
         or (status and re.match(rf"\W*(?:{_FINISHED})\b", status, re.IGNORECASE))
-        or re.search(_BANNER, opening, re.MULTILINE)
     )
 
 
@@ -88,6 +90,13 @@ class Passages:
         self.text = text
         self.start = fences.body_start if fences else 0
         self.markdown = read_markdown(text, self.start)
+
+    @property
+    def is_withdrawn(self) -> bool:
+        """Whether the description or the first lines say that all of it is out of date."""
+        description = re.search(r"(?m)^description:(.*)", self.text[: self.start])
+        opening = f"{description[1] if description else ''}\n{self.text[self.start : self.start + _OPENING]}"
+        return re.search(_BANNER, opening, re.MULTILINE) is not None
 
     def says_gone(self, start: int, end: int) -> bool:
         """Tell whether the text itself says that what is cited here has been removed or renamed."""

@@ -20,6 +20,7 @@ from memlint.analysis.history.timeline import Timeline
 from memlint.model.document import Document
 from memlint.model.evidence import Evidence
 from memlint.parse.citations import split_lines
+from memlint.parse.dates import read_time
 from memlint.parse.source import source_text
 from memlint.system.paths import parent, printable, upward
 from memlint.system.reading import UnreadableError, digest
@@ -37,6 +38,13 @@ def find_evidence(view: StoreView, timeline: Timeline, citing: list[Document]) -
     """By path in the store, list what each memory cites that has moved or gone."""
     # By a memory's absolute path: the digest of its text, and the answer for it.
     answers: dict[str, tuple[bytes, list[Evidence]]] = timeline.remembered.setdefault("evidence", {})
+    cited = {path for memory in citing if memory.citations for path in memory.citations.paths}
+    doubtful = {path for path in cited if _was_deleted(timeline, path)}
+    citing = [
+        memory
+        for memory in citing
+        if (its := memory.citations) and (its.lines or its.symbols or not doubtful.isdisjoint(its.paths))
+    ]
     paths = [view.store.path_of(memory) for memory in citing]
     changed = {
         path: memory
@@ -121,7 +129,7 @@ def _suspects(
         folder = parent(path)
         paths, lines = {}, {}
         for cited in citations.paths:
-            if cited.rstrip("/").rpartition("/")[2] in deleted and cited not in own_files:
+            if _was_deleted(timeline, cited) and cited not in own_files:
                 target = target_of(cited, folder, root)
                 if not present(target) and (were := target.among(deleted)):
                     paths[cited] = were[:_MOST_MEANINGS]
@@ -135,7 +143,7 @@ def _suspects(
         symbols = [name for name in citations.symbols if name in missing]
         if paths or lines or symbols:
             tracked = timeline.tracked_path(path)
-            times, lines_at = citations.times, None
+            times, lines_at = [*filter(None, map(read_time, citations.dates))], None
             if not tracked:
                 saved = _saved(path)
                 times = times or [saved]
@@ -145,6 +153,11 @@ def _suspects(
             dated = list(dict.fromkeys(filter(None, map(timeline.commit_at, moments))))
             stamp = f"{memory.digest.hex()} {timeline.stamp(tracked)}"
             yield path, Suspects(tracked, stamp, paths, lines, symbols, dated, lines_at)
+
+
+def _was_deleted(timeline: Timeline, cited: str) -> bool:
+    """Tell quickly whether anything of that name ever was."""
+    return cited.rstrip("/").rpartition("/")[2] in timeline.deleted
 
 
 def _saved(path: str) -> int:

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections import defaultdict
+from collections import Counter, defaultdict
 from functools import cached_property
 
 from msgspec import Struct
@@ -47,7 +47,16 @@ class Lines:
         if len(copies) == len(old.places[line]) == 1 and len(line) > 8:
             return copies[0]
         nearest = sorted(copies, key=lambda at: abs(at - index))[:_MOST_COPIES]
-        ranked = sorted(((self._shared(old, index, at), at) for at in nearest), key=lambda one: -one[0])
+        context = [
+            (step, text)
+            for step in range(-min(_CONTEXT, index), min(_CONTEXT + 1, len(old.lines) - index))
+            if step and (text := old.lines[index + step])
+        ]
+        # Each neighbour's text votes for the copies that have it in the same place.
+        votes = Counter(
+            at - step for step, text in context for at in self.places.get(text, ())[:_MOST_COPIES]
+        )
+        ranked = sorted(((votes[at], at) for at in nearest), key=lambda one: -one[0])
         if not ranked:
             return None
         best, at = ranked[0]
@@ -65,13 +74,6 @@ class Lines:
             ):
                 return at - distance
         return None
-
-    def _shared(self, old: "Lines", index: int, at: int) -> int:
-        return sum(
-            bool(old.lines[index + step]) and old.lines[index + step] == self.lines[at + step]
-            for step in range(-min(_CONTEXT, index, at), _CONTEXT + 1)
-            if step and index + step < len(old.lines) and at + step < len(self.lines)
-        )
 
 
 class LineFinder:

@@ -23,7 +23,7 @@ def present_mentions(text: str, groups: list[Collection[str]]) -> list[list[Ment
     None does, if the memory says anywhere that the thing is gone.
     """
     passages = Passages(text)
-    wanted = {cited for group in groups for cited in group}
+    wanted = set() if passages.is_withdrawn else {cited for group in groups for cited in group}
     links = sorted([*passages.markdown.links, *passages.markdown.other_links], key=lambda link: -link.start)
     mentions: dict[str, list[Mention]] = {}
     gone = set()
