@@ -25,7 +25,7 @@ _SHAPE = bytes(_SHAPES.get(byte, 32) for byte in range(256))
 _GENERATED = (b"aA", b"A" * 16)
 _SHORTEST_TOKEN = 20
 _HYPHEN, _BACKSLASH, _AT = b"-\\@"
-_NAMES_A_KEY = re.compile(rb"(?i)key|token|secret|bearer").search
+_NAMES_OF_KEYS = (b"key", b"token", b"secret", b"bearer")
 _MARKDOWN_ESCAPE = re.compile(r"\\(?=[_-])")
 # A value's name says less about it than any `Kind` does.
 _NAMED_RANK = 3
@@ -151,7 +151,10 @@ def _is_name(data: bytes, start: int, end: int) -> bool:
     word = data[start:end]
     if not word.islower() or word[-22:-2].isalnum():
         return False
-    return not (word[-13] == _HYPHEN == word[-18] and _NAMES_A_KEY(data, start - 16, start))
+    if word[-13] != _HYPHEN or word[-18] != _HYPHEN:
+        return True
+    lead = data[max(start - 16, 0) : start].lower()
+    return not any(name in lead for name in _NAMES_OF_KEYS)
 
 
 def _repeats(text: str, secrets: list[Secret]) -> list[Secret]:

@@ -76,6 +76,8 @@ VIEWS = [
     ("schema", "drift", "reference"),
     ("init", "--diff"),
     ("codeowners",),
+    ("index",),
+    ("index", "--split", "--diff"),
     ("set", "owner=ada", "memory", "--diff"),
     ("check", "--fix", "--unsafe-fixes", "--diff"),
     ("mv", "memory/reference_b.md", "memory/reference_c.md", "--diff"),
@@ -116,7 +118,11 @@ def test_no_output_quotes_a_line_that_holds_a_secret(repo, turn, dialect):
     texts["the baseline"] = repo.read("known.json")
     texts["the index"] = "".join(set(repo.read("memory/MEMORY.md").split("\n")) - set(INDEX))
     for path in Path(os.environ["MEMLINT_CACHE_DIR"]).rglob("*"):
-        texts[f"the cache {path.name}"] = path.read_text("latin-1") if path.is_file() else ""
+        cached = path.read_text("latin-1") if path.is_file() else ""
+        # The cached history has the cited file's name from git, and not from the line.
+        texts[f"the cache {path.name}"] = (
+            cached.replace(f"{WEAK}.py", "") if path.suffix == ".log" else cached
+        )
     assert {name: leaked(text) for name, text in texts.items() if leaked(text)} == {}
 
 
