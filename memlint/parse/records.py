@@ -29,7 +29,7 @@ _BANNER = (
 _REMOVED = "deleted|removed|renamed|moved|replaced|retired|dropped|superseded|obsolete|absorbed|relocated"
 # A plan is no statement about the present either.
 _RECORD_HEADING = (
-    r"^[\W\d]*(?:(?:recent|key|code|file|latest|summary of) )?(?:changes|history|before|done|progress)\W*$"
+    r"^[\W\d]*(?:(?!\w+ing )(?:\w+ ){0,3}changes|history|before|done|progress)\W*(?:\(.*)?$"
     rf"|^[\W\d]*(?:\w+ ){{0,2}}(?:{_REMOVED})\b|\((?:{_REMOVED})\b"
     r"|\b(?:change ?log|changes (?:made|in)|what (?:was|we|i) (?:done|did|changed)|what changed|completed"
     r"|applied|resolved|(?:progress|complete|completion) (?:report|log|summary)|session (?:\d|log|summary)"
@@ -65,6 +65,7 @@ _STORY = rf"{_DATE}|\b(?:I|[Ww]e) (?:\w+ )?(?:(?!need)\w+[^e]ed|wrote|had|ran|ma
 _STILL_SO = r"(?i)\b(?:update|current|as of|since|verified|confirmed)"
 _SENTENCE_END = r"[.!?]\s|[。！？]|\n\s*(?:\n|[-*+>|#]|\d+[.)])"
 _ITEM = r"\s*(?:[-*+]|\d+[.)])\s|\|"
+_OLD_AND_NEW = r"(?i)\|(?:.*\|)?[\s*]*(?:before|old(?: \w+)?|was|previous)[\s*]*\|"
 _SHELL_FENCE = r"\s*[`~]{3,} ?(?:bash|sh|shell|zsh|console)\b"
 _NEAR = 160
 _OPENING = 300
@@ -134,12 +135,14 @@ class Passages:
         return re.split(_SENTENCE_END, before)[-1], re.split(_SENTENCE_END, after, maxsplit=1)[0]
 
     def _listed_as_past(self, at: int) -> bool:
-        """Look at the lines that lead into a list, such as "Deleted files:"."""
+        """Look at the lines that lead into a list, such as "Deleted files:", and at a table's head."""
         text, depth = self.text, None
         for _ in range(_LONGEST_LIST):
             line = text[at : min(line_at(text, at)[1], at + _NEAR)].rstrip()
             indent = len(line) - len(line.lstrip())
             is_item = re.match(_ITEM, line) is not None
+            if re.match(_OLD_AND_NEW, line):
+                return True
             if depth is None:
                 depth = indent
             elif line and (indent < depth or not (is_item or indent)):

@@ -100,6 +100,8 @@ def test_a_name_that_several_files_had_gets_no_fix(repo):
         "- [x] Test `src/main.py`",
         "## Changes\n\n### Start\n\n- `src/main.py`",
         "## 2026-05-02\n\n`src/main.py` prints.",
+        "## Core API Changes\n\n`src/main.py` prints.",
+        "| Part | Before | After |\n|---|---|---|\n| Start | src/main.py | a.py |",
         "Files removed:\n\n- `a.py`\n- `src/main.py`",
         "On 2026-05-02 a run of `src/main.py` hung.",
         "```text\nFile src/main.py, line 1\n```",
@@ -116,6 +118,7 @@ def test_a_record_of_the_past_is_no_rot(repo, body):
     [
         "We deleted the cron job. Start at `src/main.py`.",
         "## Changes\n\nNone.\n\n## Layout\n\n- `src/main.py`",
+        "## Making changes\n\nStart at `src/main.py`.",
         "## Update 2026-05-02\n\nStart at `src/main.py`.",
         "Start at `src/main.py`, not at `remove_old.py`.",
         "```bash\npython src/main.py\n```",
@@ -173,7 +176,14 @@ def test_uncommitted_code_and_memory_count(repo):
     )
     repo.git("add", "--all")
     assert messages(repo, "--tracked") == moved
-    assert (len(messages(repo.commit())), messages(repo, "--since", "HEAD")) == (1, [])
+
+
+def test_an_edit_that_comes_with_a_removal_tells_of_it_and_a_new_memory_may_be_older(repo):
+    citing(repo, "Nothing.").write(
+        memory("a", body="Fini, `src/main.py`."), memory("b", body="`src/main.py`")
+    )
+    assert remove(repo, "src/main.py").findings() == ["dead-path reference_b.md:6"]
+    assert messages(repo, "--since", "HEAD") == []
 
 
 def test_memory_that_git_ignores_is_dated_by_its_file(repo):

@@ -91,10 +91,16 @@ def _written(timeline: Timeline, suspects: Suspects, text: str) -> dict[str, lis
     found = {}
     for cited in names:
         commits = writings.commits.get(cited, [])
-        found[cited] = [seen for commit in reversed(commits) for seen in _seen_from(timeline, commit)]
-        # A memory may be committed long after it was written.
+        found[cited] = [
+            timeline.log.head if commit == UNCOMMITTED else commit for commit in reversed(commits)
+        ]
+        # A new memory may be committed long after it was written. An edit that comes with a removal, though,
+        # usually tells of that removal.
         if commits and commits[:1] == writings.versions[:1]:
-            found[cited] += suspects.dated
+            before = timeline.log.first_parents[timeline.position_of[commits[0]]]
+            found[cited] += (
+                suspects.dated if before == NO_PARENT else [timeline.log.ids[before], *suspects.dated]
+            )
     for cited in suspects.lines:
         # An uncommitted number may count the lines of uncommitted code.
         last = writings.commits.get(cited, [UNCOMMITTED])[-1]
@@ -102,14 +108,6 @@ def _written(timeline: Timeline, suspects: Suspects, text: str) -> dict[str, lis
             [] if last == UNCOMMITTED or timeline.is_cut_off(timeline.position_of[last]) else [last]
         )
     return found
-
-
-def _seen_from(timeline: Timeline, commit: str) -> list[str]:
-    """A line was written some time between its commit and the one before, so it may have seen either."""
-    if commit == UNCOMMITTED:
-        return [timeline.log.head]
-    before = timeline.log.first_parents[timeline.position_of[commit]]
-    return [commit] if before == NO_PARENT else [commit, timeline.log.ids[before]]
 
 
 def _file(timeline: Timeline, kind: Kind, commits: list[str], candidates: list[str]) -> Origin | None:
