@@ -8,6 +8,7 @@ from contextlib import suppress
 from msgspec import Struct
 from msgspec.structs import replace
 
+from memlint.analysis.view import StoreView
 from memlint.api import known_findings
 from memlint.discovery.home import home_memory
 from memlint.discovery.markers import nearest_marked
@@ -16,7 +17,7 @@ from memlint.findings.locate import locate
 from memlint.findings.ratchet import identities, without_known
 from memlint.findings.run_rules import StoreFault, faults_in, rules_of, run_rules
 from memlint.findings.selection import Selection
-from memlint.model.document import INDEX_NAME
+from memlint.model.document import INDEX_NAME, Document
 from memlint.model.finding import Finding
 from memlint.queries.conversation import Conversation
 from memlint.system.git import git_root
@@ -52,13 +53,19 @@ def at_start(conversation: Conversation, options: LoadOptions, *, is_new: bool) 
             proves = rules_of(workspace, view)[fault.rule].proves
             if proves == "outdated":
                 outdated.append((view, document, fault))
-            elif proves == "unreachable" and document.index:
-                briefing.cut_indexes.append(view.store.path_of(document))
-                briefing.lost += map(view.store.path_of, view.indexing.lost(document))
             elif proves == "unreachable":
-                briefing.lost.append(view.store.path_of(document))
+                if document is view.index:
+                    briefing.cut_indexes.append(view.store.path_of(document))
+                briefing.lost += map(view.store.path_of, _hidden_by(view, document))
         briefing.outdated += locate(workspace, outdated)
     return briefing
+
+
+def _hidden_by(view: StoreView, document: Document) -> list[Document]:
+    """List the memories that a cut index, a sub-index that nothing links, or a missing entry hides."""
+    if document is view.index:
+        return view.indexing.lost(document)
+    return next((hidden for index, hidden in view.indexing.detached if index is document), [document])
 
 
 def after_write(path: str, options: LoadOptions) -> list[Finding]:

@@ -235,3 +235,11 @@ def test_the_start_has_five_lines_at_most(repo):
 def test_a_broken_configuration_is_told_to_the_user_at_the_start(repo):
     said = Conversation(repo.write(memory("a"), {"memlint.toml": "["}).commit()).answer("SessionStart")
     assert (list(said), "memlint.toml" in said["systemMessage"]) == (["systemMessage"], True)
+
+
+def test_the_start_counts_what_an_unlinked_sub_index_hides(repo):
+    entries = {"memory/INDEX-ops.md": "- [a](reference_a.md)\n- [b](reference_b.md)\n"}
+    said = Conversation(repo.write(memory("a"), memory("b"), entries, index("# Index")).commit()).start()
+    assert said == (
+        "memlint: the index does not lead you to 2 memories: memory/reference_a.md and memory/reference_b.md."
+    )
