@@ -41,7 +41,8 @@ _RECORD_HEADING = (
 _GONE = (
     rf"(?:(?<![\w/.-])|(?<=now-)|(?<=since-))(?:{_REMOVED}|gone|deletion|removal|relocation|reorgani[sz]ed"
     r"|restructured|no longer|formerly|former|used to (?:be|live|have)"
-    r"|(?:migrated|extracted|ported|split|refactored) (?:from|out|into)|(?:merged|folded|consolidated) into"
+    r"|(?:migrated|extracted|ported|split|refactored|promoted) (?:from|out|into)"
+    r"|(?:merged|folded|consolidated) into"
     r"|git (?:mv|rm)|(?:does not|doesn't|did not|didn't|never) exist(?:ed)?|non-?existent"
     r"|gelöscht|entfernt|umbenannt|supprimée?s?|renommée?s?|eliminad[oa]s?|removid[oa]s?|renombrad[oa]s?"
     r"|удал[её]н\w*|переименован\w*)(?![\w/-])"
@@ -56,7 +57,7 @@ _OLD_AFTER = r"[:\d-]*(?:\(\))?[`*\s]*(?:→|->|=>|⇒|➜|不存在)"
 # The same for one that is part of a plan, a denial, a story or a measurement.
 _ASIDE_BEFORE = (
     r"\b(?:delete|remove|rename|move|replace|drop|consolidate|merge|create|not|no|instead of|should be"
-    r"|flagged|caught|hit|broke|edited|fixed)"
+    r"|(?:not|never|don't) (?:call|use)|flagged|caught|hit|broke|edited|fixed)"
     r"(?: the)?[\s:*`\[(-]*$"
 )
 _ASIDE_AFTER = r"[:\d-]*(?:\(\))?[}`*\s]*(?:was\b|were\b|had\b|failed\b|[:|(-]?[\s*]*[\d.]+%)"
@@ -85,6 +86,7 @@ class Passages:
     """The parts of one memory's text, by whether they speak of the present."""
 
     def __init__(self, text: str) -> None:
+        # A cached run never comes here, and must not load the Markdown parser.
         from memlint.parse.markdown import read_markdown
 
         fences = find_fences(text)

@@ -60,6 +60,12 @@ def test_renames_are_followed_to_the_end_with_the_cited_line(repo):
     assert fixed(repo) == "See `src/b.py:6`."
 
 
+def test_a_new_path_is_not_written_before_a_number_that_is_wrong(repo):
+    move(citing(repo, "See `src/feed/parser.py:4`."), "src/feed/parser.py", "src/a.py").commit("2026-05-22")
+    [finding] = repo.write({"src/a.py": "import csv\n"}).json("check")["findings"]
+    assert (finding["help"], finding["fix"]) == ("write `src/a.py`", None)
+
+
 def test_a_file_that_moved_and_then_went(repo):
     move(citing(repo, "See `src/feed/parser.py`."), "src/feed/parser.py", "src/a.py").commit("2026-05-22")
     assert messages(remove(repo, "src/a.py")) == [f"`src/feed/parser.py` was deleted {last_commit(repo)}"]
@@ -239,6 +245,8 @@ def test_a_symbol_is_followed_to_the_commit_that_removed_it(repo):
         (PARSER.replace("(text):", "(text, strict):"), None),
         (PARSER.replace("\n", "\r\n"), None),
         ("#\n" * 6 + PARSER, "is now on line 10; it moved"),
+        ("#\n" * 6 + PARSER.replace("(text):", "(text, strict):"), "is now on line 10; it moved"),
+        ("#\n" * 6 + PARSER.replace("def parse_feed(text):", "if broken:"), "was removed"),
         ("import os\n", "was removed"),
         ("".join(f"other_{number} = 0\n" for number in range(9)), "was removed"),
     ],

@@ -25,10 +25,12 @@ def describe(
 ) -> list[Evidence]:
     """`folder` holds the memory."""
     found = []
+    numbered: dict[str, list[Origin]] = {}
+    for origin in (one for one in origins if one.kind == "line"):
+        numbered.setdefault(origin.path, []).append(origin)
     for origin in origins:
         if origin.kind == "path":
-            numbered = [one for one in origins if one.kind == "line" and one.path == origin.path]
-            found += _dead_path(timeline, lines, folder, origin, numbered)
+            found += _dead_path(timeline, lines, folder, origin, numbered.get(origin.path, []))
         elif origin.kind == "symbol":
             found += _dead_symbol(timeline, symbols, origin)
         elif timeline.exists(origin.path):
@@ -47,23 +49,23 @@ def _dead_path(
     fate = fate_of(timeline, origin.path)
     if fate is None:
         return []
-    to = None if origin.is_ambiguous else fate.to
-    # A new path with the old numbers would look newly written, so they are corrected together.
-    renumbered = {
-        mention.start: _renumber(mention, _line_fate(lines, one, to))
-        for one in numbered
-        if to
-        for mention in one.mentions
-    }
-    edits: list[Replace] = []
-    for one in origin.mentions if to else ():
-        edits.append(
-            Replace((one.start, one.end), respell(one.cited, origin.path, to or "", folder, timeline))
-        )
-        edits += renumbered.get(one.start, ())
-    first = origin.mentions[0]
+    to, first = None if origin.is_ambiguous else fate.to, origin.mentions[0]
     drift = _path_drift(timeline, origin.path, Fate(fate.position, to), first.cited, first.line)
-    return [_evidence(drift, origin, edits[0].text if edits else None, edits)]
+    if to is None:
+        return [_evidence(drift, origin)]
+    edits = {
+        one.start: [Replace((one.start, one.end), respell(one.cited, origin.path, to, folder, timeline))]
+        for one in origin.mentions
+    }
+    corrected = edits[first.start][0].text
+    # A new path with an old number would look newly written, so the two are corrected together or not at all.
+    for cited_line in numbered:
+        line_fate = _line_fate(lines, cited_line, to)
+        for one in (one for one in cited_line.mentions if one.start in edits):
+            if line_fate.state in ("moved", "removed") and not line_fate.to:
+                return [_evidence(drift, origin, corrected)]
+            edits[one.start] += _renumber(one, line_fate)
+    return [_evidence(drift, origin, corrected, [edit for some in edits.values() for edit in some])]
 
 
 def link_drift(timeline: Timeline, target: str, meanings: list[str]) -> Drift | None:
@@ -135,8 +137,6 @@ def _line_fate(lines: LineFinder, origin: Origin, path: str) -> LineFate:
 
 def _renumber(mention: Mention, fate: LineFate) -> list[Replace]:
     numbers = split_lines(mention.cited)[1]
-    return (
-        [Replace((mention.end - len(numbers), mention.end), fate.to)]
-        if fate.to not in (None, numbers) and fate.to
-        else []
-    )
+    if not fate.to or fate.to == numbers:
+        return []
+    return [Replace((mention.end - len(numbers), mention.end), fate.to)]

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from functools import cached_property
+from typing import Literal
 
 from msgspec import Struct
 
@@ -15,12 +16,13 @@ NEAR = 5
 _CONTEXT = 6
 _MOST_COPIES = 200
 _FILES_KEPT = 32
+# `edited` is a changed line in its old place. With `unknown`, nothing can be proved.
+State = Literal["same", "near", "edited", "moved", "removed", "unknown"]
 _IN_PLACE = ("same", "near", "edited")
 
 
 class LineFate(Struct, frozen=True, array_like=True):
-    # `same`, `near`, `edited`, `moved`, `removed`, or `unknown` where nothing can be proved.
-    state: str
+    state: State
     # The citation's line numbers as they should be now, such as `:34-40`, if all are known.
     to: str | None = None
     # Empty for a change that is not committed.
@@ -72,7 +74,7 @@ class Lines:
                 and old.lines[beside]
                 and (at := self.find(old, beside)) is not None
             ):
-                return at - distance
+                return at - distance if 0 <= at - distance < len(self.lines) else None
         return None
 
 
@@ -129,39 +131,46 @@ class LineFinder:
         return self._read[blob]
 
 
-def _state(old: Lines, new: Lines, index: int) -> str:
+def _state(old: Lines, new: Lines, index: int) -> State:
     at = new.find(old, index)
     if at == index:
         return "same"
     if at is not None:
         return "near" if abs(at - index) <= NEAR and index < len(new.lines) else "moved"
-    if index >= len(new.lines):
-        return "removed" if new.find_edited(old, index) is None else "moved"
-    if any(abs(copy - index) <= NEAR for copy in new.places.get(old.lines[index], ())):
-        return "near"
     at = new.find_edited(old, index)
-    if at is None:
-        # With its neighbours gone too, a line that starts as it did was still only edited.
-        start = old.lines[index][: max(len(old.lines[index]) // 2, 8)]
+    if index < len(new.lines):
         around = new.lines[max(index - NEAR, 0) : index + NEAR + 1]
-        return (
-            "edited" if len(old.lines) == 1 or any(line.startswith(start) for line in around) else "removed"
-        )
-    return "edited" if abs(at - index) <= NEAR else "moved"
+        if old.lines[index] in around:
+            return "near"
+        if at is not None and abs(at - index) <= NEAR:
+            return "edited"
+        if at is None and any(_alike(old.lines[index], line) for line in around):
+            return "edited"
+    return "removed" if _start(old, new, index) is None else "moved"
+
+
+def _start(old: Lines, new: Lines, index: int) -> int | None:
+    """Find a line by its text, or else by its neighbours if what stands there is like it."""
+    if (at := new.find(old, index)) is not None:
+        return at
+    at = new.find_edited(old, index)
+    return at if at is not None and _alike(old.lines[index], new.lines[at]) else None
+
+
+def _alike(one: bytes, other: bytes) -> bool:
+    words, other_words = (set(re.findall(rb"\w+", line)) for line in (one, other))
+    return one == other or 2 * len(words & other_words) > len(words | other_words) - 1 > 0
 
 
 def _renumbered(old: Lines, new: Lines, numbers: str) -> str | None:
-    parts, last = [], 0
-    for part in re.split(r"(\d+)", numbers):
-        if not part.isdigit():
-            parts.append(part)
-            continue
-        index = min(int(part), len(old.lines)) - 1
-        at = new.find(old, index)
-        at = new.find_edited(old, index) if at is None else at
-        is_end = parts[-1].startswith(("-", "–"))
-        if at is None or not 0 <= at < len(new.lines) or (is_end and at < last):
+    parts, last = re.split(r"(\d+)", numbers), 0
+    for place in range(1, len(parts), 2):
+        index = min(int(parts[place]), len(old.lines)) - 1
+        is_end = parts[place - 1].startswith(("-", "–"))
+        at = _start(old, new, index)
+        if at is None and is_end:
+            at = new.find_edited(old, index)
+        if at is None or (is_end and at < last):
             return None
-        parts.append(str(at + 1))
-        last = at
+        parts[place], last = str(at + 1), at
     return "".join(parts)

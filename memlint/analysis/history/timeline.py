@@ -58,6 +58,9 @@ class Timeline:
             if (new := staged if repository.version == STAGED else self._id_on_disk(path)) != old
         }
         self._parsed = {self.now: self.uncommitted}
+        # By position: renames from the old path to the new, and from the new to the old.
+        self._renames: dict[int, dict[str, str]] = {}
+        self._origins: dict[int, dict[str, str]] = {}
         # A shallow clone's answers change when it is deepened.
         self._uses_cache = uses_cache and not (self.log.is_shallow or self.failure)
 
@@ -170,8 +173,7 @@ class Timeline:
 
     def renames(self, position: int) -> dict[str, str]:
         """Map the old path of each file that a commit renamed to its new one."""
-        key = f"renames {position}"
-        if key not in self.remembered:
+        if position not in self._renames:
             changes = [
                 change for change in self.changes_in(position).values() if not (change.old and change.new)
             ]
@@ -182,9 +184,8 @@ class Timeline:
                 found = self.memo.recall(
                     f"renames {commit}", stamp, dict[str, str], lambda: find_renames(changes, self.read)
                 )
-            self.remembered[key] = found
-        renames: dict[str, str] = self.remembered[key]
-        return renames
+            self._renames[position] = found
+        return self._renames[position]
 
     @cached_property
     def deleted(self) -> dict[str, list[str]]:
@@ -224,11 +225,9 @@ class Timeline:
         return self.read(repository.entries[path][1]) if path in repository.entries else None
 
     def _sources(self, position: int) -> dict[str, str]:
-        key = f"sources {position}"
-        if key not in self.remembered:
-            self.remembered[key] = {new: old for old, new in self.renames(position).items()}
-        sources: dict[str, str] = self.remembered[key]
-        return sources
+        if position not in self._origins:
+            self._origins[position] = {new: old for old, new in self.renames(position).items()}
+        return self._origins[position]
 
     @cached_property
     def _mainline_times(self) -> list[int]:
