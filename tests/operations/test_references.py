@@ -35,6 +35,18 @@ def test_links_imports_and_urls_are_rewritten_in_any_markdown(repo, path, text, 
     assert repo.read(path) == text.format(file="reference_z", name="z") and not mentions(done)
 
 
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (f"[{OLD}](../{OLD})", "[memory/old/reference_z.md](../memory/old/reference_z.md)"),
+        (f"[x/{OLD}](../{OLD})", f"[x/{OLD}](../memory/old/reference_z.md)"),
+    ],
+)
+def test_a_label_follows_to_another_folder_only_if_it_is_the_end_of_the_path(repo, before, after):
+    repo.write(FEED, {"docs/x.md": before}).run("mv", OLD, "memory/old/reference_z.md")
+    assert repo.read("docs/x.md") == after
+
+
 def test_excluded_and_ignored_markdown_follows(repo):
     files = {"memory/old/x.md": "[a](../reference_feed_rules.md)", "CLAUDE.local.md": f"@{OLD}"}
     repo.write(FEED, files, {"memlint.toml": 'exclude = ["old/"]', ".gitignore": "CLAUDE.local.md"})
@@ -57,6 +69,7 @@ def test_a_wikilink_with_a_nearer_meaning_stays(repo):
         r"memory\reference_feed_rules.md",
         f"https://example.com/o/r/blob/main/{OLD}#L3",
         "as reference_feed_rules says",
+        "once/reference_feed_rules.md",
         "the `feed-rules` memory",
         "memory/reference_feed_*.md",
         "`reference_feed_…`",
@@ -79,7 +92,11 @@ def test_other_mentions_are_listed_and_left(repo, path, line):
     ],
 )
 def test_what_means_something_else_is_no_mention(repo, line):
-    assert not mentions(repo.write(FEED, {"x.txt": line}).commit().run("mv", OLD, NEW, "--name", "z"))
+    assert not mentions(
+        repo.write(FEED, {"x.txt": line, "docs/reference_feed_rules.md": ""})
+        .commit()
+        .run("mv", OLD, NEW, "--name", "z")
+    )
 
 
 @pytest.mark.parametrize(

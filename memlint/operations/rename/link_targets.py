@@ -34,18 +34,19 @@ def link_edits(text: str, link: Link, target: str) -> Iterator[Edit]:
 
 
 def _new_label(label: str, old: str, new: str) -> str | None:
-    if label == old:
+    if label == old and "/" in label:
         return new
     (old_folder, old_name), (folder, name) = posixpath.split(old), posixpath.split(new)
     label_folder, label_name = posixpath.split(label)
     if label_name != old_name:
         # A bare stem such as `deploys` is as likely a title.
         return name[:-3] if label == old_name[:-3] and "_" in label else None
-    if not label_folder:
-        return name
-    # Both folders are reached from the same place, however far up that is.
-    step = posixpath.relpath(f"/{'x/' * 32}{folder}", f"/{'x/' * 32}{old_folder}")
-    return posixpath.join(label_folder if step == "." else posixpath.normpath(join(label_folder, step)), name)
+    if not label_folder or folder == old_folder:
+        return posixpath.join(label_folder, name)
+    # The label is the path from some folder above. It can follow while the file stays below that.
+    above = old.removesuffix(label)
+    below = new.removeprefix(above)
+    return below if above != old and below != new and not below.startswith("../") else None
 
 
 def schema_link(note: Document) -> Link | None:

@@ -89,9 +89,11 @@ class MentionFinder:
                     return True
                 if self._tree.is_file(meant):
                     return False
-            if folder:
-                return _may_be_in(folder, one.path) and (has_suffix or _is_distinctive(name))
-            return _stem(one.destination or "") != name
+            if folder and _may_be_in(folder, one.path):
+                return has_suffix or _is_distinctive(name)
+            # Even with a wrong folder, a distinctive name lets a reader find the file.
+            is_renamed = _stem(one.destination or "") != name
+            return is_renamed and has_suffix and (not folder or _is_distinctive(name))
         if has_suffix or name not in one.names or not _is_distinctive(name):
             return False
         # Two words with a hyphen are English, unless they stand in quotes.
