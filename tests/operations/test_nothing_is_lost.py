@@ -102,6 +102,20 @@ def test_a_file_saved_between_reading_and_writing_is_kept(repo, job):
     assert snapshot(repo.root) == old | theirs
 
 
+def test_a_move_that_was_killed_and_checked_out_is_not_half_replayed(repo):
+    start_over(repo, MEMORIES)
+    repo.commit()
+    for moment in count():
+        killed_at(moment, lambda: run(repo, "mv"))
+        if repo.read(B) != MEMORIES[B]:
+            break
+        repo.git("checkout", ".")
+        repo.git("clean", "--force", "-d")
+    repo.git("checkout", ".")
+    assert "is not finished" in repo.run("verify", B).stderr
+    assert repo.git("status", "--short").stdout == f" M {B}\n"
+
+
 def test_a_diff_does_not_finish_an_interrupted_change(repo):
     start_over(repo, MEMORIES)
     killed_at(5, lambda: run(repo, "mv"))
