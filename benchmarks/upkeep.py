@@ -38,13 +38,15 @@ def upkeep(bench: Bench) -> Iterator[tuple[str, ...]]:
     ruled = shutil.copytree(root, root.with_name(f"{root.name}-ruled"))
     rules.rename(ruled / "memlint.toml")
     successor = next(root.rglob("project_*_6.md")).stem
+    last = next(root.rglob(f"*_{_FILES - 1}.md")).stem
     check = "cached check", cached(root)
     first_screen = cached(root, "review", stdin="q\n")
     pairs: dict[str, tuple[Case, str, Case, str]] = {
         "`review`, first screen": (first_screen, *check, "2"),
         "ten house rules": (cached(ruled), *check, "1.15"),
         "ten house rules, no cache": (uncached(ruled), "uncached check", uncached(root), "1.15"),
-        "`retire --into`": (
+        "`retire`": (from_clean(root, "retire", last), "cached check", from_clean(root, "check"), "1.5"),
+        "`retire --into`, most memories depend on it": (
             from_clean(root, "retire", a_memory(root).stem, "--into", successor),
             "cached check",
             from_clean(root, "check"),
@@ -59,7 +61,7 @@ def upkeep(bench: Bench) -> Iterator[tuple[str, ...]]:
     }
     seconds = {}
     for label, (case, against, reference, most) in pairs.items():
-        ours, other = measure(case, reference, rounds=5)
+        ours, other = measure(case, reference, rounds=3)
         seconds[label] = ours.seconds
         yield _row(label, ours.seconds, against, other.seconds, most)
     for answer in ("skip", "verify"):

@@ -44,9 +44,9 @@ class Indexing:
 
     def mentioned(self, text: str, code_spans: Iterable[str]) -> dict[str, Document]:
         """By path, the memories and sub-indexes that a text names by file name, or in a code span."""
-        by_stem, by_label = self._by_stem, self._by_label
+        by_stem = self._by_stem
         spans = map(nfc, code_spans)
-        found = [one for span in spans for one in (*by_stem.get(span, ()), *by_label.get(span, ()))]
+        found = [one for span in spans for one in (*by_stem.get(span, ()), *self._by_label.get(span, ()))]
         # Whatever ends in `.md`, cut at each place where a file's name could start.
         for piece in re.split(r"(?i)\.md(?!\w)", nfc(text))[:-1]:
             before = piece[-255:].rpartition("\n")[2]

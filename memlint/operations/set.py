@@ -124,6 +124,10 @@ def _caused(before: Workspace, after: Workspace, key: str) -> list[StoreFault]:
         return fault.subject == key if rule.volatile else not (rule.once_a_store and fault.severity == "info")
 
     faults = [found for found in run_rules(after.asking(stores), selection) if counts(found[2])]
+    # Only these rules need to run on the stores as they are, unless one asks what all the others did.
+    broken = frozenset(fault.rule for _, _, fault in faults)
+    if not any(rules[rule].kind == "suppressions" for rule in broken):
+        selection = Selection(select=broken)
     known = Counter(map(identity, run_rules(before.asking(stores), selection) if faults else ()))
     new = []
     for found in faults:

@@ -98,6 +98,9 @@ class _FieldCheck:
         except BadSchemaError as error:
             raise BadRuleError("fields", f"`fields` is not a valid JSON Schema: {error.message}") from None
         self._readers = {key: reader_for(field) for key, field in schema.get("properties", {}).items()}
+        # Most schemas ask about a few fields by name, and reading the others would take most of the time.
+        is_simple = schema.keys() <= {"required", "properties"}
+        self._keys = {*self._readers, *schema.get("required", ())} if is_simple else None
 
     def __call__(self, file: MemoryFile) -> Faults:
         from memlint.validation.messages import describe
@@ -108,8 +111,10 @@ class _FieldCheck:
         values = {
             key: self._readers.get(key, untyped)(node)
             for key, node in file.fields.items()
-            if node.value is not None
+            if node.value is not None and (self._keys is None or key in self._keys)
         }
+        if self._validator.is_valid(values):
+            return
         for violation in self._validator.violations(values):
             key = str(violation.path[0]) if violation.path else ""
             node = file.fields.get(key)

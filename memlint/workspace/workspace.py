@@ -27,6 +27,9 @@ from memlint.system.tree import Tree
 from memlint.workspace.loader import StoreRecord, load_stores, reload_stores
 from memlint.workspace.options import LoadOptions
 
+# With more changed files than this, listing the stores again is quicker than proving that needless.
+_FEW_FILES = 200
+
 
 class Workspace(Struct, frozen=True, dict=True, eq=False):
     """Make one with `memlint.load`, and derive others with `with_changes`."""
@@ -165,7 +168,8 @@ class Workspace(Struct, frozen=True, dict=True, eq=False):
         configs = {project.config_file.path for project in self.projects}
         if any(path in configs or path.endswith(f"/{CONFIG_NAME}") for path in overlay):
             return self.reopen(tree)
-        same_files = not moved and all(self._keeps_its_place(path, tree) for path in overlay)
+        is_few = len(overlay) <= _FEW_FILES and not moved
+        same_files = is_few and all(self._keeps_its_place(path, tree) for path in overlay)
         after = self.seen_through(tree, overlay.keys(), moved, same_files=same_files)
         return after.compared_with(record.store.previous for record in self.records)
 

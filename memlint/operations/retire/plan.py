@@ -91,7 +91,7 @@ def _check_successor(view: StoreView, memory: Document, successor: Document) -> 
         others = [
             path for path in view.dependencies.dependents.get(memory.path, ()) if path != successor.path
         ]
-        if successor.path in dict(view.dependencies.all_dependents(others)):
+        if others and successor.path in dict(view.dependencies.all_dependents(others)):
             raise EditError(
                 f"{quoted(successor.label)} depends on one of its dependents, which would form a cycle"
             )
