@@ -89,8 +89,10 @@ class Comparison:
     def _compare_link(self, was: Resolution, now: Reference, found: BrokenReferences) -> None:
         if was.path is None:
             found.dangling.append(now.link)
-        elif (found_now := now.resolution).path != self._moved.get(was.path, was.path) or (
-            found_now.loose and not was.loose
+        elif (
+            (found_now := now.resolution).path != self._moved.get(was.path, was.path)
+            or (found_now.loose and not was.loose)
+            or _gives_old_name(now.link, was.document, found_now.document)
         ):
             found.links.append((now.link, self._new_target(was, now, found)))
 
@@ -133,3 +135,8 @@ class Comparison:
                 )
                 found.values.append((written, next(names, None)))
                 found.causes.add(old_view.store.path_of(was))
+
+
+def _gives_old_name(link: Link, was: Document | None, now: Document | None) -> bool:
+    """Whether a wikilink has a name that its memory has lost, and only resembles the file's name."""
+    return bool(link.wiki and was and now and link.target == was.label not in (now.label, now.stem))
