@@ -19,6 +19,7 @@ from benchmarks.bench import (
     uncached,
 )
 from benchmarks.citations import citations
+from benchmarks.language_server import server
 from benchmarks.stores import Shape
 from benchmarks.timing import Case, Timing, measure
 from benchmarks.upkeep import upkeep
@@ -172,4 +173,4 @@ def _ratio(timing: Timing, other: Timing) -> str:
     return f"{timing.seconds / other.seconds:.2f}"
 
 
-SUITES = {suite.__name__: suite for suite in (peer, features, commands, shapes, citations, upkeep)}
+SUITES = {suite.__name__: suite for suite in (peer, features, commands, shapes, citations, upkeep, server)}

@@ -16,7 +16,7 @@ from memlint.model.version import VERSION
 COMMANDS = (
     *("check", "stale", "graph", "report", "show", "rule"),
     *("init", "new", "review", "verify", "set", "mv", "retire", "index", "codeowners", "touch", "decay"),
-    *("schema", "hook"),
+    *("schema", "hook", "server"),
 )
 _COULD_NOT_CHECK, _INTERRUPTED = 2, 130
 

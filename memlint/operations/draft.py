@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from codecs import BOM_UTF8
 from collections.abc import Callable, Mapping
 from copy import copy
@@ -166,7 +167,8 @@ class Draft:
             self._real_folders[folder] = real(folder)
         if not any(within(self._real_folders[folder], one) for one in folders):
             return "lies behind a symlink that leads out of the store"
-        return why_unwritable(path, folders)
+        is_unsaved = path in self._workspace.tree.overlay and not os.path.lexists(path)
+        return None if is_unsaved else why_unwritable(path, folders)
 
 
 def writable_folders(workspace: Workspace) -> list[str]:

@@ -47,6 +47,11 @@ class Tree:
     def is_restricted(self) -> bool:
         return self._version is not None
 
+    @property
+    def listed(self) -> Mapping[str, Listing]:
+        """The folders that this tree and those derived from it have read, as they were on disk."""
+        return self._scanned
+
     def edited(self, overlay: Overlay) -> Tree:
         tree = Tree((), {**self.overlay, **overlay})
         tree._version, tree._kept, tree._scanned = self._version, self._kept, self._scanned

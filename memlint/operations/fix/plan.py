@@ -76,6 +76,13 @@ def plan_fixes(
             return plan
 
 
+def plan_fix(workspace: Workspace, finding: Finding) -> Draft:
+    """Work out the fix of one finding, safe or not. The draft has no changes if it cannot be made."""
+    plan = FixPlan(Draft(workspace), Counter(), [])
+    _make(plan, _stage(finding), [finding], set())
+    return plan.draft
+
+
 def _make(plan: FixPlan, stage: int, findings: list[Finding], made: set[Key]) -> bool:
     """Make one stage's fixes, and tell whether any was made."""
     keys = {id(finding): _key(plan.draft, finding) for finding in findings}
