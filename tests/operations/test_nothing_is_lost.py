@@ -117,8 +117,11 @@ def test_a_move_that_was_killed_and_checked_out_is_not_half_replayed(repo):
 
 
 def test_a_diff_does_not_finish_an_interrupted_change(repo):
-    start_over(repo, MEMORIES)
-    killed_at(5, lambda: run(repo, "mv"))
+    for moment in count():
+        start_over(repo, MEMORIES)
+        assert killed_at(moment, lambda: run(repo, "mv"))
+        if (repo.root / "memory/.memlint-journal").exists():
+            break
     halfway = snapshot(repo.root)
     assert "was interrupted" in run(repo, "fix", "--diff").stderr and snapshot(repo.root) == halfway
 
