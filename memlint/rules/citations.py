@@ -77,7 +77,7 @@ def _faults(view: StoreView, kind: str, advice: str) -> StoreFaults:
     if view.code is None:
         citing = (one.citations for one in view.store.documents if one.citations)
         if any(re.search(_SOURCE_FILE, path) for citations in citing for path in citations.paths):
-            view.say("the code that memories cite was not checked, since that needs a git repository")
+            view.say("the code that memories cite was not checked, since that needs git and a repository")
         return
     for path, found in view.code.evidence.items():
         for evidence in found:

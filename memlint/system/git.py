@@ -45,6 +45,12 @@ def git_root(folder: str) -> str | None:
     return next((above for above in upward(folder) if is_repository(above)), None)
 
 
+def is_installed() -> bool:
+    return any(
+        os.path.isfile(join(folder, name)) for folder in os.get_exec_path() for name in ("git", "git.exe")
+    )
+
+
 def is_repository(folder: str) -> bool:
     return os.path.isfile(join(folder, ".git")) or os.path.isfile(join(folder, ".git/HEAD"))
 

@@ -8,6 +8,7 @@ from msgspec import Struct
 from memlint.model.document import Document
 from memlint.model.errors import MemlintError
 from memlint.model.store import Store
+from memlint.system.git import is_installed
 from memlint.system.paths import join, real, shown
 from memlint.system.repository import Repository
 from memlint.system.tree import Tree
@@ -110,5 +111,6 @@ def _repositories(workspace: Workspace) -> dict[str, Repository]:
     for project in workspace.projects:
         if project.repository is None:
             where = "this folder" if shown(project.root) == "." else shown(project.root)
-            raise MemlintError(f"--since needs git, and {where} is in no repository: use --baseline instead")
+            lack = f"{where} is in no repository" if is_installed() else "it is not installed"
+            raise MemlintError(f"--since needs git, and {lack}: use --baseline instead")
     return {project.root: project.repository for project in workspace.projects if project.repository}

@@ -13,7 +13,7 @@ from memlint.discovery.project import Project
 from memlint.discovery.search import NoStoreError, discover
 from memlint.discovery.store_files import ScatteredFiles, StoreFiles
 from memlint.model.errors import MemlintError
-from memlint.system.git import git_root
+from memlint.system.git import git_root, is_installed
 from memlint.system.paths import absolute, parent, shown, within, working_folder
 from memlint.system.repository import STAGED, WORK_TREE, Repository
 from memlint.system.tree import Tree
@@ -64,14 +64,15 @@ class _Projects:
         self._repositories = {
             root: Repository(root).at(STAGED if options.tracked else WORK_TREE)
             for root in self._roots.values()
-            if root
+            if root and (options.tracked or is_installed())
         }
         for folder in folders:
             if options.tracked and self._roots[folder] is None:
                 raise MemlintError(
                     f"--tracked needs git, and {shown(folder)} is in no repository: drop the option"
                 )
-        staged = [self._repositories[root] for root in {self._roots[folder] for folder in folders} if root]
+        roots = {self._roots[folder] for folder in folders}
+        staged = [repository for root, repository in self._repositories.items() if root in roots]
         self.tree = tree or Tree(staged if options.tracked else ())
 
     @cached_property
@@ -107,7 +108,7 @@ class _Projects:
             )
             if found.config.baseline and found.path and within(root, parent(found.path)):
                 root = parent(found.path)  # the baseline's paths start there, wherever memlint is run
-        return Project(root, self._repositories[top] if top else None, found, self.tree)
+        return Project(root, self._repositories.get(top or ""), found, self.tree)
 
 
 class _Stores:

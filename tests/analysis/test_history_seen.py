@@ -64,7 +64,14 @@ def test_a_clone_reports_what_it_can_prove_and_says_what_it_lacks(rotted, option
 def test_outside_git_one_line_says_so(repo):
     assert repo.write(memory("a")).run("check").stderr == ""
     done = repo.write(CODE, memory("a", body=BODY)).run("check")
-    assert (done.returncode, done.stderr.count("\n"), "needs a git repository" in done.stderr) == (0, 1, True)
+    assert (done.returncode, done.stderr.count("\n"), "needs git" in done.stderr) == (0, 1, True)
+
+
+def test_without_the_git_program_one_line_says_so(rotted, monkeypatch):
+    monkeypatch.setenv("PATH", str(rotted.root))
+    done = rotted.run("check")
+    assert (done.returncode, done.stderr.count("\n"), "needs git" in done.stderr) == (0, 1, True)
+    assert "not installed" in rotted.run("check", "--since", "HEAD").stderr
 
 
 def test_before_the_first_commit(repo):

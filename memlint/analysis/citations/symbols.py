@@ -146,10 +146,7 @@ class Symbols:
             return known
         changed = {path for path, _ in known.uncommitted.items() ^ uncommitted.items()}
         try:
-            if known.files and known.head != head:
-                changed.update(
-                    timeline.repository.git.fields("diff-tree", "-r", "-z", "--name-only", known.head, head)
-                )
+            changed |= timeline.changed_since(known.head) if known.files else set()
         except GitError:  # that commit has been pruned
             return _Sightings(head, uncommitted)
         files = {name: file for name, file in known.files.items() if file not in changed}

@@ -148,6 +148,16 @@ class Timeline:
             "".join([ids[position] for position in self.log.positions.get(path, ())]).encode()
         ).hex()
 
+    def changed_since(self, commit: str) -> set[str]:
+        """List the files that may differ between a commit and the last one."""
+        last = self.now - 1
+        if commit == self.log.head:
+            return set()
+        # After one plain commit, which is the usual case, git need not be asked.
+        if self.log.ids[last - 1 :] == [commit, self.log.head] and self.log.first_parents[last] == last - 1:
+            return set(self.changes_in(last))
+        return set(self.repository.git.fields("diff-tree", "-r", "-z", "--name-only", commit, self.log.head))
+
     def changes_in(self, position: int) -> dict[str, Change]:
         if position not in self._parsed:
             self._parsed[position] = {change.path: change for change in self.log.changes_in(position)}
