@@ -124,7 +124,9 @@ def known_findings(
         from memlint.findings.baseline import read_baseline
 
         known |= read_baseline(os.fspath(path))
-    if since is not None:
+    # Before the first commit there is no `HEAD`, and every finding is new.
+    is_unborn = since == "HEAD" and workspace.repository is not None and workspace.repository.head is None
+    if since is not None and not is_unborn:
         past = at_commit(workspace, since)
         known |= identities(past.then, run_rules(past.then, selection), past.moved, past.renamed)
         workspace = past.now

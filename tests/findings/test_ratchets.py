@@ -173,3 +173,9 @@ def test_selecting_only_the_rule_that_needs_a_past_is_no_pass(repo):
     repo.write(memory("a", "version: 1")).commit()
     alone = ("check", "--select", "version-not-bumped")
     assert [repo.run(*alone, *more).returncode for more in ((), SINCE, ["--tracked"])] == [2, 0, 0]
+
+
+def test_before_the_first_commit_every_finding_is_new(repo):
+    repo.write(memory("a", "depends-on: [gone]")).git("init")
+    repo.git("add", "--all")
+    assert repo.findings("--tracked", "--since", "HEAD") == ["missing-dependency reference_a.md:5"]
