@@ -13,11 +13,14 @@ import click
 from memlint.model.errors import MemlintError
 from memlint.model.version import VERSION
 
-COMMANDS = (
-    *("check", "stale", "graph", "report", "show", "rule"),
-    *("init", "new", "review", "verify", "set", "mv", "retire", "index", "codeowners", "touch", "decay"),
-    *("schema", "hook", "server"),
-)
+_GROUPS = {
+    "Find what is wrong": ("check", "stale", "rule"),
+    "Keep memory true": ("review", "verify", "retire", "set", "mv", "new", "index"),
+    "Look around": ("show", "graph", "report"),
+    "Set up": ("init", "codeowners", "hook", "server"),
+    "Cards and schemas": ("touch", "decay", "schema"),
+}
+COMMANDS = tuple(name for names in _GROUPS.values() for name in names)
 _COULD_NOT_CHECK, _INTERRUPTED = 2, 130
 
 
@@ -30,6 +33,13 @@ class _Commands(click.Group):
             return None
         command: click.Command = import_module(f"memlint.cli.{cmd_name}").command
         return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, COMMANDS))
+        for title, names in _GROUPS.items():
+            commands = ((name, self.get_command(ctx, name)) for name in names)
+            with formatter.section(title):
+                formatter.write_dl([(name.ljust(width), one.get_short_help_str(80)) for name, one in commands if one])
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
