@@ -1,26 +1,32 @@
 """The `depends-on` and `supersedes` graphs of one store. A node is a memory's path in the store.
 
-networkx takes longer to import than most stores take to check, so it is imported once there is a question.
+networkx takes longer to import than most stores take to check, so it is imported once there is a question,
+and what `check` asks of it is remembered between runs.
 """
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator
+import os
+from collections.abc import Callable, Collection, Iterable
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
-from itertools import islice
-from typing import TYPE_CHECKING
+from itertools import chain, islice
+from typing import TYPE_CHECKING, TypeVar
 
-from msgspec import Struct
+from msgspec import Struct, msgpack
 
 from memlint.analysis.links import Resolver
 from memlint.model.document import Document
 from memlint.model.syntax import Text
 from memlint.parse.names import nfc
+from memlint.parse.secrets import mask
+from memlint.system.memo import Memo
+from memlint.system.reading import digest
 
 if TYPE_CHECKING:
     from networkx import DiGraph
 
+T = TypeVar("T")
 Edges = dict[str, list[str]]
 # An extra node, which no memory's path equals.
 _EXTRA = ""
@@ -49,9 +55,10 @@ class Cycle(Struct, frozen=True):
 
 
 class Dependencies:
-    def __init__(self, memories: list[Document], resolver: Resolver) -> None:
+    def __init__(self, memories: list[Document], resolver: Resolver, uses_cache: bool) -> None:
         self._memories = memories
         self._resolver = resolver
+        self._uses_cache = uses_cache
 
     @cached_property
     def depends_on(self) -> list[Reference]:
@@ -86,11 +93,11 @@ class Dependencies:
 
     @cached_property
     def cycles(self) -> list[Cycle]:
-        return _cycles(self.depends_on)
+        return self._cycles("cycles", self.depends_on)
 
     @cached_property
     def succession_cycles(self) -> list[Cycle]:
-        return _cycles(reference for reference in self.supersedes if reference.target is not reference.source)
+        return self._cycles("succession", (one for one in self.supersedes if one.target is not one.source))
 
     @cached_property
     def cycles_through_successors(self) -> list[Cycle]:
@@ -100,17 +107,14 @@ class Dependencies:
             for one in self.depends_on
             for claim in self.successors.get(one.name, ())
         )
-        return _cycles([*self.depends_on, *redirected])
+        return self._cycles("successors", [*self.depends_on, *redirected])
 
-    def all_dependents(self, paths: Collection[str]) -> Iterator[tuple[str, str]]:
-        """Each other memory that depends on one of `paths`, nearest first, and the step before it."""
+    def all_dependents(self, paths: Collection[str]) -> list[tuple[str, str]]:
+        """List each other memory that depends on one of `paths`, nearest first, with the step before it."""
         if not (needed := [path for path in paths if path in self.dependents]):
-            return
-        import networkx
-
-        for through, path in networkx.bfs_edges(networkx.DiGraph(self.dependents | {_EXTRA: needed}), _EXTRA):
-            if path not in paths:
-                yield path, through
+            return []
+        steps = self._recall("dependents", self.dependents | {_EXTRA: needed}, list[tuple[str, str]], _steps)
+        return [(path, through) for through, path in steps if path not in paths]
 
     def nearest_dependents(self, path: str, most: int) -> list[str]:
         if path not in self._dependents_and_relations:
@@ -138,12 +142,36 @@ class Dependencies:
                         found.setdefault(target.document.path, []).append(memory.path)
         return found
 
+    def _cycles(self, question: str, references: Iterable[Reference]) -> list[Cycle]:
+        edges: Edges = {}
+        for reference in references:
+            if reference.target:
+                edges.setdefault(reference.source.path, []).append(reference.target.path)
+        return self._recall(question, edges, list[Cycle], _find_cycles) if edges else []
 
-def _cycles(references: Iterable[Reference]) -> list[Cycle]:
-    edges: Edges = {}
-    for reference in references:
-        if reference.target:
-            edges.setdefault(reference.source.path, []).append(reference.target.path)
+    def _recall(self, question: str, edges: Edges, kind: type[T], work_out: Callable[[Edges], T]) -> T:
+        try:
+            stamp = digest(msgpack.encode(edges)).hex()
+        except UnicodeError:  # a file's name need not be UTF-8, and what is cached must be
+            return work_out(edges)
+        answer = self._memo.recall(question, stamp, kind, lambda: work_out(edges))
+        self._memo.save()
+        return answer
+
+    @cached_property
+    def _memo(self) -> Memo:
+        name = f"{digest(os.fsencode(self._resolver.store.path)).hex()}.graph"
+        return Memo(name if self._uses_cache else None, mask)
+
+
+def _steps(edges: Edges) -> list[tuple[str, str]]:
+    """List the edges of a breadth-first search from the extra node."""
+    import networkx
+
+    return list(networkx.bfs_edges(networkx.DiGraph(edges), _EXTRA))
+
+
+def _find_cycles(edges: Edges) -> list[Cycle]:
     if not _has_cycle(edges):
         return []
     import networkx
@@ -158,8 +186,10 @@ def _cycles(references: Iterable[Reference]) -> list[Cycle]:
 
 
 def _has_cycle(edges: Edges) -> bool:
+    # Only a memory that both depends and is depended on can be in one.
+    inner = edges.keys() & chain.from_iterable(edges.values())
     try:
-        TopologicalSorter(edges).prepare()
+        TopologicalSorter({node: inner.intersection(edges[node]) for node in inner}).prepare()
     except CycleError:
         return True
     return False

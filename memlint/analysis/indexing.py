@@ -4,7 +4,6 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterable
 from functools import cached_property
-from itertools import chain
 
 from msgspec.structs import replace
 
@@ -44,7 +43,7 @@ class Indexing:
 
     def mentioned(self, text: str, code_spans: Iterable[str]) -> dict[str, Document]:
         """By path, the memories and sub-indexes that a text names by file name, or in a code span."""
-        by_stem = self._by_stem
+        by_stem = self._resolver.lookups.by_stem
         spans = map(nfc, code_spans)
         found = [one for span in spans for one in (*by_stem.get(span, ()), *self._by_label.get(span, ()))]
         # Whatever ends in `.md`, cut at each place where a file's name could start.
@@ -53,7 +52,7 @@ class Indexing:
             for start in _NAME_START.finditer(before):
                 if named := by_stem.get(before[start.start() :]):
                     found += named if len(named) == 1 else _in_that_folder(named, f"{before}.md")
-        return {one.path: one for one in found}
+        return {one.path: one for one in found if one.role in ("memory", "sub-index")}
 
     @cached_property
     def reached(self) -> dict[str, Document]:
@@ -135,11 +134,6 @@ class Indexing:
                 self.mentioned(index.index.text, index.index.code_spans) if index.index else {}
             )
         return self._mentions[index.path]
-
-    @cached_property
-    def _by_stem(self) -> dict[str, list[Document]]:
-        sub_indexes = (one for one in self._indexes if one.role != "index")
-        return _grouped((one.stem, one) for one in chain(self._memories, sub_indexes))
 
     @cached_property
     def _by_label(self) -> dict[str, list[Document]]:

@@ -72,6 +72,19 @@ class Resolver:
             return replace(meant, loose=True) if meant.path else found
         return found
 
+    def doubtful_links(self) -> list[tuple[Document, Link]]:
+        """List the store's links, without the many that plainly lead to a file and need no following."""
+        paths, names = self.lookups.by_path, self.lookups.plain_names()
+        doubtful = []
+        for document in self.store.documents:
+            folder = document.path[: document.path.rfind("/") + 1]
+            for link in document.links:
+                if link.fragment or not (
+                    link.target in names if link.wiki else folder + link.target in paths
+                ):
+                    doubtful.append((document, link))
+        return doubtful
+
     def _resolve(self, document: Document, link: Link) -> Resolution:
         target = link.target
         if not link.wiki:

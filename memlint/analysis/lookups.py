@@ -30,7 +30,7 @@ class Lookups:
         )
 
     def stem(self, target: str) -> list[Document]:
-        return self._by_stem.get(without_suffix(target), [])
+        return self.by_stem.get(without_suffix(target), [])
 
     def path(self, target: str) -> list[Document]:
         path = posixpath.normpath(without_suffix(target)).lstrip("/")
@@ -128,6 +128,15 @@ class Lookups:
         unprefixed = [] if ends else self.name(wanted.partition("/")[2])
         return ends or [document for document in unprefixed if document.label == slug(document.path[:-3])]
 
+    def plain_names(self) -> set[str]:
+        """Collect targets that surely lead to one document: those that the first lookups settle by a key."""
+        policy = self._store.policy
+        first = policy.lookups[:2] if not policy.exact_lookup else ()
+        names = set(self.by_name) if first[:1] == ("name",) else set()
+        if first in (("name", "stem"), ("path", "stem")):
+            names.update([stem for stem, found in self.by_stem.items() if len(found) == 1])
+        return {name for name in names if "/" not in name and "." not in name}
+
     @cached_property
     def by_name(self) -> dict[str, Document]:
         """The first memory of each name."""
@@ -140,7 +149,7 @@ class Lookups:
         return {nfc(document.path): document for document in self._store.documents}
 
     @cached_property
-    def _by_stem(self) -> dict[str, list[Document]]:
+    def by_stem(self) -> dict[str, list[Document]]:
         found: dict[str, list[Document]] = {}
         for path, document in self.by_path.items():
             found.setdefault(path[path.rfind("/") + 1 : -3], []).append(document)

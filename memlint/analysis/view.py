@@ -49,7 +49,7 @@ class StoreView:
         self.resolve = self.resolver.resolve
         self.follow = self.resolver.follow
         self.freshness = Ages(store, today, self.code).of
-        self.dependencies = Dependencies(self.memories, self.resolver)
+        self.dependencies = Dependencies(self.memories, self.resolver, uses_cache)
 
     def say(self, note: str) -> None:
         """Tell the user, in one line, of something that could not be looked at."""
@@ -119,12 +119,10 @@ class StoreView:
     @cached_property
     def unresolved(self) -> list[tuple[Document, Link, Resolution]]:
         """The links that dangle or are ambiguous."""
-        follow = self.follow
         return [
             (document, link, found)
-            for document in self.store.documents
-            for link in document.links
-            if (found := follow(document, link)).path is None and not found.outside
+            for document, link in self.resolver.doubtful_links()
+            if (found := self.follow(document, link)).path is None and not found.outside
         ]
 
     @cached_property

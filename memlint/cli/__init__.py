@@ -39,7 +39,9 @@ class _Commands(click.Group):
         for title, names in _GROUPS.items():
             commands = ((name, self.get_command(ctx, name)) for name in names)
             with formatter.section(title):
-                formatter.write_dl([(name.ljust(width), one.get_short_help_str(80)) for name, one in commands if one])
+                formatter.write_dl(
+                    [(name.ljust(width), one.get_short_help_str(80)) for name, one in commands if one]
+                )
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]

@@ -19,7 +19,6 @@ if TYPE_CHECKING:
     from memlint.dialects.file import MemoryFile
 
 SUBSTANTIAL_WORDS = 30
-_ENOUGH_WORDS = re.compile(rf"(?:\s*+\S++){{{SUBSTANTIAL_WORDS}}}").match
 _OWN_DATES = ("created", "date", "modified", "updated", "last-verified", "last_verified")
 
 
@@ -27,7 +26,9 @@ def describe_body(file: MemoryFile) -> None:
     document, body = file.document, file.body
     squeezed = body.lower() if body.isascii() else "".join(nfc(body).casefold().split())
     document.body_digest = digest(squeezed.encode().translate(None, b" \t\r\n"))
-    document.substantial = _ENOUGH_WORDS(body) is not None or _long_cjk(body)
+    document.substantial = len(body.split(None, SUBSTANTIAL_WORDS - 1)) == SUBSTANTIAL_WORDS or _long_cjk(
+        body
+    )
     document.citations = read_citations(file)
 
 

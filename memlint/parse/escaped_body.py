@@ -7,11 +7,11 @@ from memlint.model.syntax import Span
 _MIN_LINE_BREAKS = 10
 _ESCAPE = re.compile(r"\\.")
 # Where `\n` is a backslash and a letter: in a Windows path, a command of TeX's, or a short code span.
-_LITERAL = re.compile(
+_LITERAL = (
     r"(?:(?<![\w\\])[A-Za-z]:|(?<!\S)(?:\.\.?|~|%\w+%|\\))(?:\\[a-z][\w.$-]+)+"
     r"|(?<!\\)\\n(?:u|e|eq|abla|otin)\b|(?<!`)`[^`]+`(?!`)"
 )
-_JSON_START = re.compile(r'\s*(?:\[\s*)?(?:\{\s*"|\[\s*"|"(?:[^"\\]|\\.)*+"\s*\Z)').match
+_JSON_START = r'\s*(?:\[\s*)?(?:\{\s*"|\[\s*"|"(?:[^"\\]|\\.)*+"\s*\Z)'
 _DECODED = {"\\n": "\n", "\\t": "\t", '\\"': '"', "\\\\": "\\"}
 
 
@@ -19,7 +19,7 @@ def escaped_line_breaks(text: str, start: int) -> list[int]:
     """Find the escapes, if the body from `start` on is one line with many of them."""
     if text.find("\\", start) < 0 or "\n" in text[start:].strip():
         return []
-    prose = _LITERAL.sub(lambda literal: " " * len(literal[0]), text[start:])
+    prose = re.compile(_LITERAL).sub(lambda literal: " " * len(literal[0]), text[start:])
     offsets = [start + escape.start() for escape in _ESCAPE.finditer(prose) if escape[0] == "\\n"]
     return offsets if len(offsets) >= _MIN_LINE_BREAKS else []
 
@@ -29,7 +29,7 @@ def decoding(text: str, start: int, line_breaks: list[int]) -> list[tuple[Span, 
     escapes = list(_ESCAPE.finditer(text, start))
     kinds = [escape[0] for escape in escapes]
     if (
-        _JSON_START(text, start)
+        re.compile(_JSON_START).match(text, start)
         or not _DECODED.keys() >= set(kinds)
         or kinds.count("\\n") != len(line_breaks)
     ):

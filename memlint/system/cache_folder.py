@@ -15,7 +15,7 @@ T = TypeVar("T")
 # The packages whose results are cached.
 _CODE = (
     *("model", "parse", "validation", "schema/xmd", "dialects", "rules"),
-    *("system", "analysis/citations", "analysis/history"),
+    *("system", "analysis", "analysis/citations", "analysis/history"),
 )
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Container
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from memlint.model.errors import MemlintError
@@ -58,15 +59,29 @@ def is_repository(folder: str) -> bool:
 class Git:
     def __init__(self, root: str) -> None:
         self.root = root
+        self._started: dict[tuple[str, ...], Popen[bytes]] = {}
 
     def run(self, *arguments: str, stdin: bytes = b"", ok: Container[int] = (0,)) -> bytes:
         """Run a git command, and give its output. `ok` holds the exit statuses that are no failure."""
-        with self.start(*arguments) as process:
+        with self._started.pop(arguments, None) or self.start(*arguments) as process:
             output, errors = process.communicate(stdin)
         if process.returncode not in ok:
             reason = errors.decode(errors="replace").strip().removeprefix("fatal: ")
             raise GitError(f"git {arguments[0]} failed in {shown(self.root)}: {reason}")
         return output
+
+    def prepare(self, *arguments: str) -> None:
+        """Start a command that `run` will be asked for, so that git works while memlint does."""
+        with suppress(GitError):
+            self._started[arguments] = self.start(*arguments)
+
+    def __del__(self) -> None:
+        for process in self._started.values():
+            with process:
+                process.kill()
+
+    def __reduce__(self) -> tuple[type[Git], tuple[str]]:
+        return Git, (self.root,)
 
     def start(self, *arguments: str, quiet: bool = False) -> Popen[bytes]:
         """Start a git command, with pipes to it. `quiet` discards what it writes to standard error."""

@@ -8,7 +8,7 @@ from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from memlint.system.cache_folder import read_cached, write_cached
+from memlint.system.cache_folder import cache_folder, read_cached, write_cached
 from memlint.system.git import Git, GitError
 from memlint.system.reading import digest
 
@@ -61,6 +61,11 @@ class History:
                 *_, ours, theirs, path = line.split(" ", 10)
                 found[path] = (ours if ours.strip("0") else "", theirs if theirs.strip("0") else ours)
         return found
+
+    def prepare(self) -> None:
+        """Start on `uncommitted`, if an earlier run needed the history."""
+        if os.path.exists(os.path.join(cache_folder(), self.cache_name("log"))):
+            self.git.prepare(*_STATUS)
 
     def cache_name(self, suffix: str) -> str:
         return f"{digest(os.fsencode(self.git.root)).hex()}.{suffix}"

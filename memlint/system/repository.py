@@ -17,6 +17,8 @@ from memlint.system.paths import join
 WORK_TREE, STAGED = "work tree", "staged"
 SYMLINK, _SUBMODULE = "120000", "160000"
 
+_IGNORED = ("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+
 # By path: a file's mode and the id of its content.
 Entries = dict[str, tuple[str, str]]
 
@@ -32,6 +34,13 @@ class Repository:
 
     def at(self, version: str) -> Repository:
         return self.work_tree if version == WORK_TREE else Repository(self.root, version, self.work_tree)
+
+    def prepare(self, *, searching: bool, uses_cache: bool) -> None:
+        """Set git to work on what a run is about to ask."""
+        if searching and self.version == WORK_TREE:
+            self.git.prepare(*_IGNORED)
+        if uses_cache:
+            self.history.prepare()
 
     @property
     def is_commit(self) -> bool:
@@ -78,9 +87,7 @@ class Repository:
         """The ignored files and folders that are on disk. What lies in such a folder is not listed."""
         if self.work_tree is not self:
             return self.work_tree.ignored
-        names = self.git.fields(
-            "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"
-        )
+        names = self.git.fields(*_IGNORED)
         return {name.rstrip("/") for name in names}
 
     def is_out_of_sight(self, path: str) -> bool:

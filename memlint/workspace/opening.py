@@ -73,6 +73,8 @@ class _Projects:
                 )
         roots = {self._roots[folder] for folder in folders}
         staged = [repository for root, repository in self._repositories.items() if root in roots]
+        for repository in staged if tree is None else ():
+            repository.prepare(searching=not starts, uses_cache=options.cache)
         self.tree = tree or Tree(staged if options.tracked else ())
 
     @cached_property

@@ -127,7 +127,7 @@ def test_runs_at_once_share_a_cache(store):
     runs = [subprocess.Popen([*MEMLINT, *CHECK], stdout=subprocess.PIPE, encoding="utf-8") for _ in range(3)]
     outputs = {run.communicate()[0] for run in runs}
     assert outputs == {store.run(*CHECK).stdout} == {store.run(*CHECK, "--no-cache").stdout}
-    assert not [file for file in cache_files() if file.suffix]
+    assert not [file for file in cache_files() if file.suffix[1:].isdigit()]
 
 
 def test_a_cached_run_imports_no_parser(repo):

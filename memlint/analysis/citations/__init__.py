@@ -43,11 +43,27 @@ class CitedCode:
         citing = [document for document in self._view.store.documents if document.citations]
         if not citing:
             return {}
-        from memlint.analysis.citations.check import find_evidence
+        found = {}
+        if citing := self._doubtful(citing):
+            from memlint.analysis.citations.check import find_evidence
 
-        found = find_evidence(self._view, self.timeline, citing)
+            found = find_evidence(self._view, self.timeline, citing)
         self._say_gap()
         return found
+
+    def _doubtful(self, citing: list[Document]) -> list[Document]:
+        """Leave out the memories that cite only paths, and none whose name was ever deleted."""
+        cited = (
+            {path for memory in citing if memory.citations for path in memory.citations.paths}
+            if self.timeline.deleted
+            else ()
+        )
+        deleted = set(filter(self.timeline.was_deleted, cited))
+        return [
+            memory
+            for memory in citing
+            if (its := memory.citations) and (its.lines or its.symbols or not deleted.isdisjoint(its.paths))
+        ]
 
     def dead_links(self, links: list[tuple[Document, Link]]) -> list[Drift | None]:
         """For each link that leads nowhere, say what happened to its file, if git ever had it."""

@@ -38,13 +38,6 @@ def find_evidence(view: StoreView, timeline: Timeline, citing: list[Document]) -
     """By path in the store, list what each memory cites that has moved or gone."""
     # By a memory's absolute path: the digest of its text, and the answer for it.
     answers: dict[str, tuple[bytes, list[Evidence]]] = timeline.remembered.setdefault("evidence", {})
-    cited = {path for memory in citing if memory.citations for path in memory.citations.paths}
-    doubtful = {path for path in cited if _was_deleted(timeline, path)}
-    citing = [
-        memory
-        for memory in citing
-        if (its := memory.citations) and (its.lines or its.symbols or not doubtful.isdisjoint(its.paths))
-    ]
     paths = [view.store.path_of(memory) for memory in citing]
     changed = {
         path: memory
@@ -129,7 +122,7 @@ def _suspects(
         folder = parent(path)
         paths, lines = {}, {}
         for cited in citations.paths:
-            if _was_deleted(timeline, cited) and cited not in own_files:
+            if timeline.was_deleted(cited) and cited not in own_files:
                 target = target_of(cited, folder, root)
                 if not present(target) and (were := target.among(deleted)):
                     paths[cited] = were[:_MOST_MEANINGS]
@@ -153,11 +146,6 @@ def _suspects(
             dated = list(dict.fromkeys(filter(None, map(timeline.commit_at, moments))))
             stamp = f"{memory.digest.hex()} {timeline.stamp(tracked)}"
             yield path, Suspects(tracked, stamp, paths, lines, symbols, dated, lines_at)
-
-
-def _was_deleted(timeline: Timeline, cited: str) -> bool:
-    """Tell quickly whether anything of that name ever was."""
-    return cited.rstrip("/").rpartition("/")[2] in timeline.deleted
 
 
 def _saved(path: str) -> int:

@@ -209,6 +209,10 @@ class Timeline:
         """By name, each file and folder of this version."""
         return by_last_component(set(map(printable, self.repository.paths)))
 
+    def was_deleted(self, cited: str) -> bool:
+        """Tell quickly whether anything of that name ever was."""
+        return cited.rstrip("/").rpartition("/")[2] in self.deleted
+
     def exists(self, path: str) -> bool:
         if not path.endswith("/"):
             return path in self.repository.paths
