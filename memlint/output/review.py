@@ -11,7 +11,8 @@ from memlint.parse.quoting import listing
 from memlint.queries.review import Sheet
 
 _MOST_COMMITS = 5
-_LEAST_BODY = 6
+# The share of the room that a long body keeps, however much evidence there is.
+_BODY_SHARE = 0.4
 _GUTTER = 7
 
 
@@ -29,7 +30,7 @@ class Screen:
         if self._rows:
             # Two more for the keys.
             room = self._rows - len(head) - len(foot) - 2
-            least = min(_LEAST_BODY, sum(map(len, body.values())))
+            least = min(room * _BODY_SHARE, sum(map(len, body.values())))
             for most in range(room, 0, -1):
                 if len(facts) + least <= room:
                     break
@@ -55,7 +56,8 @@ class Screen:
         about = [f"{state}: {age_of(row)}", row.type, row.owner and f"owner {row.owner}"]
         yield from self._wrapped(" · ".join(filter(None, about)), style=STYLES.get(state, "good"))
         if sheet.description:
-            yield from self._wrapped(sheet.description)[: 2 if self._rows else None]
+            rows = self._wrapped(sheet.description, 1)
+            yield from [rows[0], f"{rows[1]}…"] if len(rows) > 2 else rows
         yield ""
 
     def _facts(self, sheet: Sheet, most: int | None) -> Iterator[str]:
@@ -72,7 +74,7 @@ class Screen:
                 most,
             ),
             (
-                "Commits to the cited files since",
+                "Later commits to the cited files",
                 commits,
                 min((most or 99) // 2 or 1, _MOST_COMMITS) if self._rows else None,
             ),

@@ -238,8 +238,8 @@ def index_content(file: MemoryFile) -> Faults:
     """A whole memory is written into the index.
 
     `MEMORY.md` is loaded in every conversation and has little room, and what stands in it has no owner and no
-    age. A section is better as a file of its own if over ten of its lines lead to no file, or if it has a
-    memory's frontmatter or its Why and How to apply.
+    age. A section is better as a file of its own if it has over ten lines and leads to no file, or over
+    twenty beside its entries, or a memory's frontmatter, or its Why and How to apply.
     """
     if file.document.role != "index":
         return
@@ -247,7 +247,9 @@ def index_content(file: MemoryFile) -> Faults:
         content = [block for block in section.blocks if _is_content(block)]
         lines = sum(bool(line.strip()) for block in content for line in block.text.split("\n"))
         prose = joined([block for block in content if not file.markdown.in_code(block.start)])
-        if lines > _LONGEST_SECTION:
+        # Beside entries, some of the text is there to explain them.
+        has_entries = sum(block.kind != "comment" for block in section.blocks) > len(content)
+        if lines > _LONGEST_SECTION * (2 if has_entries else 1):
             message = f"this section of the index has {lines:,} lines that lead to no memory"
         elif re.search(_MEMORY_FIELDS, prose) or all(re.search(label, prose) for label in _REASONS):
             message = "this section of the index holds a whole memory"

@@ -133,9 +133,11 @@ def test_a_ratchet_sees_one_more_memory_in_a_detached_sub_index(repo):
 @pytest.mark.parametrize(
     ("lines", "is_found"),
     [
-        (["## Hosts", ENTRY, *[FACT] * 11], True),
-        (["## Hosts", ENTRY, *[FACT] * 10], False),
-        (["## Hosts", ENTRY, *["  and so on"] * 11], False),
+        (["## Hosts", *[FACT] * 11], True),
+        (["## Hosts", *[FACT] * 10], False),
+        (["## Hosts", ENTRY, *[FACT] * 21], True),
+        (["## Hosts", ENTRY, *[FACT] * 20], False),
+        (["## Hosts", ENTRY, *["  and so on"] * 21], False),
         (["## Hosts", "<!--", *[FACT] * 11, "-->"], False),
         (["## Hosts", "Restart them.", "**Why:** leaks.", "**How to apply:** weekly."], True),
         (["## Hosts", "---", "name: hosts", "description: d", "---", "Restart them."], True),

@@ -7,8 +7,7 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Container, Iterator, Sequence
 from contextlib import suppress
-from functools import cached_property
-from itertools import count, pairwise
+from itertools import count
 
 from msgspec import Struct
 
@@ -16,19 +15,18 @@ from memlint.analysis.indexing import NEARLY_FULL
 from memlint.analysis.view import StoreView
 from memlint.model.document import INDEX_NAME
 from memlint.operations.draft import Draft
-from memlint.operations.index.layout import Layout, share_of, type_title
+from memlint.operations.index.layout import Layout, share_of
+from memlint.operations.index.moves import Moves
 from memlint.parse.edits import EditError
 from memlint.parse.index import utf16_length
 from memlint.parse.index_layout import Block, Section, joined
 from memlint.parse.names import words
 from memlint.parse.quoting import markdown_text
-from memlint.parse.secrets import find_secrets, mask
+from memlint.parse.secrets import mask
 from memlint.system.paths import join
 
 # A split leaves this share of the limits in use, so that the next few memories need no other.
 _AFTER_SPLIT = 0.8
-# What moves first. Feedback tells the agent how to behave, which it cannot look up when it needs to.
-_ENTRIES, _USER, _NOTES, _FEEDBACK = range(4)
 _HINTS = 8
 _NO_HINTS = frozenset(
     {
@@ -63,14 +61,6 @@ class Split(Struct):
     sub_indexes: list[SubIndex]
     # Lines were moved from between a pair of markers, where a program may write them again.
     from_markers: bool
-
-
-class _Group(Struct, eq=False):
-    """Blocks that belong in one sub-index, or in a series of them."""
-
-    title: str
-    section: Section
-    blocks: list[Block]
 
 
 class _Page(Struct):
@@ -115,11 +105,11 @@ class _Splitter:
         self._commonness = Counter(word for own in self._words.values() for word in own)
         self._linked = {one.path: one for leads in layout.leads.values() for one in leads if one.index}
         self._taken = {name.casefold() for name in os.listdir(self._view.store.path)}
-        self._groups: list[_Group] = []
+        self._moves = Moves(layout)
 
     def split(self) -> tuple[str, list[_Page]]:
         """Make the fewest moves that leave room."""
-        moves = self._moves()
+        moves = self._moves.in_order
 
         def outcome(number: int) -> tuple[list[Block], list[_Page]]:
             return self._arranged({block for move in moves[:number] for block in move})
@@ -132,62 +122,11 @@ class _Splitter:
             kept = self._without_tail(kept, pages)
         return joined(kept).rstrip("\r\n") + self._layout.newline, pages
 
-    def _moves(self) -> list[list[Block]]:
-        """List what can move, in the order in which it does. Later lines go first: they load last."""
-        layout, ranked = self._layout, []
-        listing = [
-            one for one in layout.sections if any(layout.type_of(block) is not None for block in one.blocks)
-        ]
-        for section in reversed(layout.sections):
-            movable = [block for block in section.blocks if self._is_movable(block)]
-            kinds = {block: layout.type_of(block) for block in movable}
-            is_mixed = listing == [section] and len(set(kinds.values()) - {None}) > 1
-            if section in layout.general or is_mixed:
-                by_type: dict[str | None, list[Block]] = {}
-                # A paragraph at the top speaks of the whole index.
-                for block in (one for one in movable if one.kind == "item" or one.text.lstrip()[0] == "|"):
-                    by_type.setdefault(kinds[block], []).append(block)
-                for kind, blocks in sorted(by_type.items(), key=lambda pair: -len(pair[1])):
-                    if self._add_group("Notes" if kind is None else type_title(kind), section, blocks):
-                        ranked += [(_rank(kind), [block]) for block in reversed(blocks)]
-            elif self._add_group("More" if find_secrets(section.title) else section.title, section, movable):
-                is_feedback = "feedback" in words(section.title) or set(kinds.values()) - {None} == {
-                    "feedback"
-                }
-                late = [one for one in movable if is_feedback or kinds[one] == "feedback"]
-                early = [one for one in movable if not is_feedback and kinds[one] != "feedback"]
-                rank = min((_rank(kinds[one]) for one in early), default=_ENTRIES)
-                ranked += [(rank if self._is_worth_moving(early) else _FEEDBACK, early)]
-                ranked += [(_FEEDBACK, [block]) for block in reversed(late)]
-        return [move for _, move in sorted(ranked, key=lambda pair: pair[0]) if move]
-
-    def _is_movable(self, block: Block) -> bool:
-        """A link to a sub-index stays, and so does what needs another line of the file to make sense."""
-        if block.kind == "comment" or any(one.index for one in self._layout.leads[block]):
-            return False
-        return block not in self._suppressed and not re.search(r"\]\[|\[\^|\]\(#|\A\[[^\]]+\]:", block.text)
-
-    @cached_property
-    def _suppressed(self) -> set[Block]:
-        """The blocks that a comment on the line above may be about."""
-        pairs = (pair for section in self._layout.sections for pair in pairwise(section.blocks))
-        return {block for above, block in pairs if above.kind == "comment" and "memlint:" in above.text}
-
-    def _add_group(self, title: str, section: Section, blocks: list[Block]) -> bool:
-        if is_worth := self._is_worth_moving(blocks):
-            self._groups.append(_Group(title, section, blocks))
-        return is_worth
-
-    def _is_worth_moving(self, blocks: list[Block]) -> bool:
-        """Tell whether they take clearly more room than the link that would stand for them."""
-        text = "".join(block.text for block in blocks)
-        return text.count("\n") > 2 or len(text) > 500
-
     def _arranged(self, moving: set[Block]) -> tuple[list[Block], list[_Page]]:
         """Give the index without these blocks, and the sub-indexes that take them."""
         pages: dict[str, _Page] = {}
         links: dict[Section, list[Block]] = {}
-        for group in self._groups:
+        for group in self._moves.groups:
             blocks = [block for block in group.blocks if block in moving]
             blank_pages = self._pages(group.title, pages)
             while blocks:
@@ -261,7 +200,3 @@ class _Splitter:
 
     def _needs_the_rest(self, block: Block) -> bool:
         return re.match(r" {0,3}\[[^\]]+\]:", block.text) is not None
-
-
-def _rank(kind: str | None) -> int:
-    return {"feedback": _FEEDBACK, "user": _USER, None: _NOTES}.get(kind, _ENTRIES)
