@@ -94,6 +94,9 @@ def command(
             workspace, declined = run_fixes(
                 workspace, selection, known, unsafe=unsafe_fixes, diff=diff, verbose=verbose
             )
+            # What git has answered is of the files as they were named before.
+            if not tracked and None in workspace.tree.overlay.values():
+                workspace, known = known_findings(options.load(paths), selection, since, baseline)
     else:
         workspace = options.load(paths, tracked=tracked)
         if not write_baseline:
