@@ -3,7 +3,7 @@
 import posixpath
 from collections.abc import Collection
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from memlint.parse.source import source_text
 from memlint.system.paths import join
@@ -68,7 +68,13 @@ class ProjectFiles:
 
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:
-        found: dict[str, list[str]] = {}
-        for path in self.paths:
-            found.setdefault(path.rpartition("/")[2].casefold(), []).append(path)
-        return found
+        return _by_name(frozenset(self.paths))
+
+
+# A repository's stores all ask about the same paths, and so does each snapshot that an editor derives.
+@lru_cache(maxsize=1)
+def _by_name(paths: frozenset[str]) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for path in paths:
+        found.setdefault(path.rpartition("/")[2].casefold(), []).append(path)
+    return found
