@@ -27,7 +27,8 @@ class Client:
         self.process = subprocess.Popen(command, cwd=root, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         self._numbers = count(1)
         self._inbox: Queue[Message | None] = Queue()
-        threading.Thread(target=self._read, daemon=True).start()
+        self._reader = threading.Thread(target=self._read, daemon=True)
+        self._reader.start()
         defaults = {
             "processId": None,
             "rootUri": root.as_uri(),
@@ -43,6 +44,7 @@ class Client:
     def __exit__(self, *_: object) -> None:
         with self.process:
             self.process.kill()
+            self._reader.join(_PATIENCE)
 
     def uri(self, name: str | Path) -> str:
         return (self.root / name).as_uri()
@@ -100,6 +102,6 @@ class Client:
         for line in self.process.stdout:
             if line.lower().startswith(b"content-length:"):
                 size = int(line.partition(b":")[2])
-            elif not line.strip():
-                self._inbox.put(json.loads(self.process.stdout.read(size)))
+            elif not line.strip() and len(body := self.process.stdout.read(size)) == size:
+                self._inbox.put(json.loads(body))
         self._inbox.put(None)

@@ -74,6 +74,8 @@ class Connection(LanguageServer):
                 self.text_document_publish_diagnostics(diagnostics)
             for message in self._publisher.messages():
                 self.window_show_message(message)
+            for note in self._publisher.notes():
+                self.window_log_message(note)
         except Exception as error:
             bug = f"a bug in memlint ({type(error).__name__}): `MEMLINT_DEBUG=1 memlint server` logs where"
             if not self._has_failed:

@@ -30,6 +30,7 @@ class Publisher:
         self._editor = editor
         self._states: dict[str, _State] = {}
         self._said: set[str] = set()
+        self._noted: set[str] = set()
         # A project's findings are shown once one of its stores' files has been opened.
         self._shown: set[Session] = set()
 
@@ -69,6 +70,13 @@ class Publisher:
         }
         new, self._said = now - self._said, now
         return (lsp.ShowMessageParams(lsp.MessageType.Error, safe(f"memlint: {one}")) for one in sorted(new))
+
+    def notes(self) -> Iterator[lsp.LogMessageParams]:
+        """Yield, each once, what the rules could not look at."""
+        views = (view for one in self._shown if one.workspace for view in one.workspace.checked_views)
+        new = {note for view in views for note in view.notes} - self._noted
+        self._noted |= new
+        return (lsp.LogMessageParams(lsp.MessageType.Warning, safe(note)) for note in sorted(new))
 
     def _problems(self) -> list[Problem]:
         return list(dict.fromkeys(one.problem for one in self._editor.sessions.values() if one.problem))

@@ -50,9 +50,12 @@ class Editor:
         self._options = options
         # By real path, the workspace folders as the editor spells them.
         self._folders: dict[str, str] = {}
+        self._by_path: dict[str, Buffer] = {}
+        self._uris: dict[str, str] = {}
 
     def set_folders(self, uris: Iterable[str]) -> None:
         self._folders = {real(path): path for path in map(to_fs_path, uris) if path}
+        self._uris.clear()
 
     def put(self, uri: str, text: str, version: int) -> None:
         """Take in a file's text. One that has no path yet belongs to no store."""
@@ -63,7 +66,9 @@ class Editor:
 
     def update(self) -> None:
         """Bring the sessions up to date with the open files, starting and ending them as needed."""
-        texts = {path: buffer.data for path, buffer in self._by_path().items()}
+        buffers = self.buffers.values()
+        self._by_path = {one.paths[-1]: one for one in buffers} | {one.paths[0]: one for one in buffers}
+        texts = {path: buffer.data for path, buffer in self._by_path.items()}
         earlier, self.sessions = self.sessions, {}
 
         def keep(folder: str, file: str | None = None) -> None:
@@ -100,7 +105,7 @@ class Editor:
         return OpenFile(session, session.workspace, *found, path, Lines(buffer.text, self.codec))
 
     def buffer_at(self, path: str) -> Buffer | None:
-        return self._by_path().get(path)
+        return self._by_path.get(path)
 
     def lines(self, path: str, workspace: Workspace | None) -> Lines:
         """Give a file's lines as the editor has them, or will have when it opens the file."""
@@ -115,13 +120,11 @@ class Editor:
     def uri(self, path: str) -> str:
         if buffer := self.buffer_at(path):
             return buffer.uri
-        if folder := self._folder_of(path):
-            path = os.path.join(self._folders[folder], relative(path, folder))
-        return Path(path).as_uri()
-
-    def _by_path(self) -> dict[str, Buffer]:
-        buffers = self.buffers.values()
-        return {one.paths[-1]: one for one in buffers} | {one.paths[0]: one for one in buffers}
+        if path not in self._uris:
+            folder = self._folder_of(path)
+            spelled = os.path.join(self._folders[folder], relative(path, folder)) if folder else path
+            self._uris[path] = Path(spelled).as_uri()
+        return self._uris[path]
 
     def _folder_of(self, path: str) -> str | None:
         return max((folder for folder in self._folders if within(path, folder)), key=len, default=None)

@@ -74,6 +74,25 @@ def test_it_follows_cited_code_and_commits(repo, start):
     editor.diagnostics(A, lambda found: found and commit in found[0]["message"])
 
 
+def test_what_could_not_be_checked_is_logged(repo, start):
+    repo.write(memory("a", body="See `src/feed.py`."))
+    editor = start()
+    editor.type(A)
+    logged = editor.wait(lambda message: message.get("method") == "window/logMessage")
+    assert "was not checked" in logged["params"]["message"]
+
+
+def test_it_follows_registries_saved_or_not(repo, start):
+    repo.write(memory("a", "owner: ines"), {"registries/owners.md": "- jonas\n"}).commit()
+    editor = start()
+    editor.type(A)
+    editor.shows(A, "unregistered-owner")
+    repo.write({"registries/owners.md": "- ines\n"})
+    editor.shows(A)
+    editor.type("registries/owners.md", "- mei\n")
+    editor.shows(A, "unregistered-owner")
+
+
 def test_it_follows_house_rules_and_the_baseline(repo, start):
     repo.write(memory("a"))
     editor = start()
