@@ -1,6 +1,5 @@
 """The command line: one module a command, each loaded when it is called."""
 
-import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -12,6 +11,7 @@ import click
 
 from memlint.model.errors import MemlintError
 from memlint.model.version import VERSION
+from memlint.system import standby
 
 _GROUPS = {
     "Find what is wrong": ("check", "stale", "rule"),
@@ -101,11 +101,6 @@ def run(arguments: Sequence[str]) -> int:
 
 
 def main() -> NoReturn:
-    # Links are UTF-8 whatever the locale, so file names must be read that way, which only start-up can set.
-    if sys.getfilesystemencoding() != "utf-8" and "utf8" not in sys._xoptions:
-        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
-    # A run makes many objects and frees few, so neither collecting nor freeing them is worth the time.
-    gc.disable()
     # A stream that the caller has closed is None.
     sys.stdin, sys.stdout, sys.stderr = (
         stream or open(os.devnull, "r+")  # noqa: SIM115
@@ -127,4 +122,5 @@ def main() -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         with suppress(OSError):
             stream.flush()
+    standby.reap()
     os._exit(status)

@@ -6,7 +6,6 @@ This goes by shape alone, and so finds too much. Git's history later tells which
 import re
 from collections.abc import Iterator
 from functools import cache
-from string import ascii_letters, digits
 from typing import Literal
 
 from msgspec import Struct
@@ -14,7 +13,7 @@ from msgspec import Struct
 from memlint.parse.fences import find_fences
 
 Kind = Literal["path", "line", "symbol"]
-_PATH_CHARACTERS = f"{ascii_letters}{digits}_./@+~-"
+_PATH_CHARACTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_./@+~-"
 _LONGEST = 250
 _LINES = r"(?::|#L)\d{1,7}(?:[-–]L?\d{1,7})?(?:,\d{1,7}(?:[-–]\d{1,7})?){0,9}(?!\w)"
 

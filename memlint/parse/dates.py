@@ -1,6 +1,7 @@
 """Dates as people write them."""
 
 import re
+from contextlib import suppress
 from datetime import UTC, date, datetime
 from functools import lru_cache
 
@@ -37,6 +38,9 @@ class ParsedDate(Struct, frozen=True):
 @lru_cache(maxsize=8192)
 def read_date(text: str) -> ParsedDate:
     text = text.strip()
+    if len(text) == 10 and text[4] == text[7] == "-":
+        with suppress(ValueError):
+            return ParsedDate(text, date.fromisoformat(text).toordinal())
     for spelling in _SPELLINGS:
         if match := re.fullmatch(spelling + _TIME, text, re.IGNORECASE | re.ASCII):
             try:

@@ -55,6 +55,8 @@ def _outside_code(lines: list[str]) -> Iterator[str]:
 
 
 def _term(entry: str) -> str:
+    if entry.replace("-", "").isalnum():
+        return entry
     if marked := re.match(_MARKED, entry):
         return marked[marked.lastindex or 0].strip().rstrip(":：")
     return re.sub(r"\\([^\w\s]|_)", r"\1", re.split(_DESCRIPTION, entry, maxsplit=1)[0].strip())

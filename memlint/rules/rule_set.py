@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from hashlib import sha256
 from importlib import import_module
-from typing import Any
 
 import msgspec
 
@@ -44,10 +43,6 @@ class RuleSet(Mapping[str, Rule]):
 
     def __len__(self) -> int:
         return len(self._rules)
-
-    def __reduce__(self) -> Any:
-        # A worker that is not forked compiles the rules again.
-        return RuleSet, (self._house_rules,)
 
 
 @cache

@@ -60,8 +60,10 @@ def _checksum(data: bytes | memoryview) -> bytes:
 
 @cache
 def _code_stamp() -> int:
-    """Changes with memlint's version, and with its own files in an install from a checkout."""
+    """Changes with memlint's version, with each install, and in a checkout with each of its own files."""
     package = os.path.dirname(os.path.dirname(__file__))
+    if os.path.basename(os.path.dirname(package)) == "site-packages":
+        return crc32(f"{VERSION} {os.stat(__file__).st_mtime_ns}".encode())
     folders = [*(os.path.join(package, name) for name in _CODE), resource_folder("grammar")]
     entries = (entry for folder in folders for entry in os.scandir(folder))
     times = sorted(entry.stat().st_mtime_ns for entry in entries if entry.is_file())

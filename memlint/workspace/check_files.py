@@ -3,27 +3,45 @@
 from itertools import groupby
 from operator import itemgetter
 
+from msgspec import msgpack
+
 from memlint.dialects import DIALECTS
 from memlint.dialects.dialect import FileSettings
 from memlint.dialects.reading import Source, read_files
 from memlint.model.document import Document
+from memlint.rules.examples import memory
 from memlint.rules.rule_set import RuleSet
 from memlint.system.reading import MAX_FILE_SIZE, MAX_OTHER_SIZE, UnreadableError
 from memlint.system.tree import Tree
+from memlint.workspace.jobs import Job, Request, StoreSetup
 
 # A batch of this many characters still fits the processor's caches.
 _BATCH_SIZE = 64 * 1024
 
-# A store's number, a file's path in it, why the file cannot be read, and whether it is one of the `others`.
-Job = tuple[int, str, str | None, bool]
+_SAMPLE = memory("a", "created: 2026-01-01", kind="project", body="`a.b` [[c]]\n\nWhy: d\n\nHow to apply: e")
+# By fingerprint. A worker gets house rules as data, and compiles them once.
+_rule_sets: dict[str, RuleSet] = {}
 
 
-def check_jobs(
-    tree: Tree, stores: list[tuple[str, FileSettings, RuleSet]], jobs: list[Job]
-) -> list[Document]:
+def warm_up() -> None:
+    """Check a sample, which compiles the patterns and the validator that any memory needs."""
+    sources = [Source.of(path, text.encode()) for path, text in _SAMPLE.items()]
+    check_sources(sources, FileSettings("governed"), RuleSet())
+
+
+def answer(request: bytes) -> bytes:
+    texts, stores, jobs = msgpack.decode(request, type=Request)
+    return msgpack.encode(check_jobs(Tree((), texts), stores, jobs))
+
+
+def check_jobs(tree: Tree, stores: list[StoreSetup], jobs: list[Job]) -> list[Document]:
     documents: list[Document] = []
     for number, own in groupby(jobs, key=itemgetter(0)):
-        folder, settings, rules = stores[number]
+        folder, settings, house_rules = stores[number]
+        if settings.rules not in _rule_sets:
+            _rule_sets.clear()
+            _rule_sets[settings.rules] = RuleSet(house_rules)
+        rules = _rule_sets[settings.rules]
         batch: list[Source] = []
         size = 0
         for job in own:

@@ -17,6 +17,7 @@ from memlint.system.pool import in_parallel
 from memlint.system.reading import UnreadableError, digest
 from memlint.system.tree import Tree
 from memlint.workspace.cache import StoreCache
+from memlint.workspace.jobs import Job, do_jobs
 from memlint.workspace.options import LoadOptions
 from memlint.workspace.store_settings import StoreSettings
 
@@ -170,21 +171,13 @@ def _digests(tree: Tree, folder: str, paths: list[str]) -> list[bytes]:
 def _complete(readers: list[_StoreReader], tree: Tree, options: LoadOptions) -> None:
     """Check the files that are still lacking, all stores' together, so that many small ones share a pool."""
     lacking = [one for one in readers if len(one.documents) < len(one.files.members) + len(one.files.others)]
-    if not lacking:
-        return
-    # A run that finds everything in the cache never imports the parsers.
-    from memlint.workspace.check_files import check_jobs
-
-    jobs = []
+    jobs: list[Job] = []
     for number, reader in enumerate(lacking):
         known, files = reader.documents, reader.files
         jobs += [
             (number, path, problem, False) for path, problem in files.members.items() if path not in known
         ]
         jobs += [(number, path, None, True) for path in files.others if path not in known]
-    stores = [(one.files.path, one.file_settings, one.files.project.rules) for one in lacking]
-    documents = in_parallel(
-        partial(check_jobs, tree, stores), jobs, Document, options.progress, may_spawn=options.may_spawn
-    )
-    for job, document in zip(jobs, documents, strict=True):
+    stores = [(one.files.path, one.file_settings, one.files.project.config.rule) for one in lacking]
+    for job, document in zip(jobs, do_jobs(tree, stores, jobs, options), strict=True):
         lacking[job[0]].documents[job[1]] = document

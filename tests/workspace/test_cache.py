@@ -133,7 +133,10 @@ def test_runs_at_once_share_a_cache(store):
 def test_a_cached_run_imports_no_parser(repo):
     repo.write(memory("a", "depends-on: b", "owner: ada", body="[[b]]"), memory("b"), index("`a` `b`"))
     repo.write({"registries/owners.md": "- ada\n"})
-    runs = [repo.spawn("check", env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}) for _ in range(2)]
+    # `stale` parses in its own process, so it shows that the imports can be seen.
+    runs = [
+        repo.spawn(name, env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}) for name in ("stale", "check")
+    ]
     cold, warm = (PARSERS.intersection(re.findall(r"(?m)\| +(\w+)", run.stderr)) for run in runs)
     assert ("yaml" in cold, warm) == (True, set())
 
