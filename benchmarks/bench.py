@@ -1,23 +1,37 @@
 """The stores of one benchmark run, each generated once, and the ways to call memlint on them."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from itertools import count
 from pathlib import Path
 
 from benchmarks import stores
 from benchmarks.stores import DOMAINS, OWNERS, TODAY, TYPES, Shape
-from benchmarks.timing import Case, program
+from benchmarks.timing import Case, Timing, measure, program
 
 USUAL = Shape()
 _edits = count()
 
 
 class Bench:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, repositories: Sequence[Path], rounds: int | None, largest: int) -> None:
+        self.repositories = repositories
+        self.largest = largest
+        self._rounds = rounds
         self._folder = folder
         self._made: dict[tuple[object, ...], Path] = {}
+
+    def rounds(self, usual: int) -> int:
+        return self._rounds or usual
+
+    def measure(self, *cases: Case, rounds: int) -> list[Timing]:
+        """Time the cases side by side. `rounds` applies unless the command line gives a number."""
+        return measure(*cases, rounds=self.rounds(rounds))
+
+    def copies(self) -> dict[str, Path]:
+        """Give a copy of each real repository, by its name."""
+        return {one.name: self.store(stores.copy, one) for one in self.repositories}
 
     def store(self, generate: Callable[..., None], *arguments: object) -> Path:
         key = (generate, *arguments)
@@ -44,27 +58,39 @@ def uncached(root: Path, *arguments: str) -> Case:
 
 
 def cached(root: Path, *arguments: str, stdin: str = "") -> Case:
-    """With a warm cache, and one file edited since."""
+    """Run with a warm cache, and one file edited since."""
     return memlint(root, *(arguments or ["check"]), prepare=editor(root), stdin=stdin)
 
 
 def from_clean(root: Path, *arguments: str) -> Case:
-    """For a command that writes."""
-
-    def restore() -> None:
-        stores.git(root, "checkout", "--", ".")
-        stores.git(root, "clean", "--force", "-d")
-
-    return memlint(root, *arguments, prepare=restore)
+    """Run a command that writes, each time on the files as they are committed."""
+    return memlint(root, *arguments, prepare=lambda: restore(root))
 
 
-def agent_hook(root: Path) -> Case:
-    event = {
-        "hook_event_name": "PostToolUse",
-        "cwd": str(root),
-        "tool_input": {"file_path": str(a_memory(root))},
-    }
-    return cached(root, "hook", "claude-code", stdin=json.dumps(event))
+def restore(root: Path) -> None:
+    stores.git(root, "reset", "--hard")
+    stores.git(root, "clean", "--force", "-d")
+
+
+def after_write(root: Path) -> Case:
+    return cached(root, "hook", "claude-code", stdin=hook_event(root, "PostToolUse", a_memory(root)))
+
+
+def hook_event(root: Path, name: str, written: Path) -> str:
+    event = {"hook_event_name": name, "cwd": str(root), "session_id": "benchmark"}
+    return json.dumps(event | {"tool_input": {"file_path": str(written)}})
+
+
+def writing_commands(root: Path) -> list[tuple[str, ...]]:
+    path = str(a_memory(root))
+    # The first memory depends on none, so no cycle can come of it.
+    successor = str(next((root / "memory").glob("*_0.md")))
+    return [
+        ("new", "project", "launch", "--description", "The launch", "--store", "memory"),
+        ("verify", path),
+        ("mv", path, "memory/project_moved.md"),
+        ("retire", path, "--into", successor),
+    ]
 
 
 def a_memory(root: Path) -> Path:
@@ -78,7 +104,7 @@ def editor(root: Path) -> Callable[[], object]:
 
 
 def mdsmith(root: Path) -> Case:
-    """Set to do what it can of the same work: the fields, unique names, links and length."""
+    """Set mdsmith to do what it can of the same work: the fields, unique names, links and length."""
 
     def one_of(values: tuple[str, ...]) -> str:
         return " | ".join(map(json.dumps, values))

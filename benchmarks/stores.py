@@ -1,8 +1,11 @@
 """Seeded stores of any size. Each is written to `memory/` in a folder that is then made a repository."""
 
 import json
+import os
 import random
+import shutil
 import subprocess
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date, timedelta
 from pathlib import Path
@@ -16,6 +19,12 @@ on queue while search waits for its index to settle after deploy so that nobody 
 checkout when billing retries an invoice we keep the original reference because support needs it for
 refunds""".split()  # noqa: SIM905
 _CJK = "仕入先の価格は毎晩更新されるため検索結果と在庫数がずれることがある請求書番号を残す"
+_GIT_SETTINGS = (
+    "user.name=Benchmark",
+    "user.email=benchmark@example.com",
+    "gc.auto=0",
+    f"core.hooksPath={os.devnull}",
+)
 
 
 @dataclass(frozen=True)
@@ -26,7 +35,7 @@ class Shape:
     cjk: bool = False
     bad_yaml: bool = False
     dangling: bool = False
-    # `chain`: each depends on the one before, and the first is stale. `knot`: on any eight others.
+    # `chain`: each depends on the one before, and the first is stale. `cycles`: on any eight others.
     dependencies: str = "few"
     stores: int = 1
     commits: int = 1
@@ -46,7 +55,13 @@ def governed(root: Path, count: int, shape: Shape) -> None:
         _write(folder / "MEMORY.md", f"# Memory\n\n{entries}")
     commit(root)
     if shape.commits > 1:
-        _add_history(root, shape.commits)
+        # Each commit changes one of the source files that the memories cite.
+        changes = (_source_change(number) for number in range(shape.commits))
+        import_commits(root, changes, TODAY - timedelta(minutes=10 * shape.commits), 600)
+
+
+def _source_change(number: int) -> dict[str, str | None]:
+    return {f"src/part_{number % 500}.py": f"{number}\n"}
 
 
 def _memory(chance: random.Random, stems: list[str], number: int, shape: Shape) -> str:
@@ -54,10 +69,10 @@ def _memory(chance: random.Random, stems: list[str], number: int, shape: Shape) 
     depends_on = {
         "few": lambda: [stems[at] for at in chance.sample(range(number), min(number, chance.randrange(4)))],
         "chain": lambda: stems[number - 1 : number],
-        "knot": lambda: chance.sample(stems, 8),
+        "cycles": lambda: chance.sample(stems, 8),
     }[shape.dependencies]()
     age = 400 if shape.dependencies == "chain" and number == 0 else chance.randrange(14)
-    first, second, third = (chance.choice(stems) + "_old" * shape.dangling for _ in range(3))
+    first, second, third = (chance.choice(stems) + ("_old" if shape.dangling else "") for _ in range(3))
     lead = "Rule: " if shape.bad_yaml and number % 3 == 0 else ""
     text = f"""\
 ---
@@ -90,7 +105,7 @@ supersedes:
 
 
 def notes(root: Path, count: int) -> None:
-    """Ten observations and three relations each, under a schema."""
+    """Write notes of ten observations and three relations each, under a schema."""
     chance = random.Random(count)
     fields = (
         "name: string",
@@ -127,7 +142,7 @@ def notes(root: Path, count: int) -> None:
 
 
 def cards(root: Path, count: int) -> None:
-    """Each was active when `decay` last ran, so it has nearly all of them to rewrite."""
+    """Write cards that were active when `decay` last ran, so that it has nearly all of them to rewrite."""
     chance = random.Random(count)
     for number in range(count):
         head = (
@@ -142,7 +157,7 @@ def cards(root: Path, count: int) -> None:
 
 
 def xmd(root: Path, count: int) -> None:
-    """`schema.yml`, with `count` objects of five fields, and half as many relations."""
+    """Write `schema.yml`, with `count` objects of five fields, and half as many relations."""
     lines = ["xmd_version: v1", "objects:"]
     for number in range(count):
         lines += [
@@ -169,7 +184,7 @@ def xmd(root: Path, count: int) -> None:
 
 
 def records(root: Path, count: int) -> None:
-    """`records.json`: a third each of two objects and of their relation."""
+    """Write `records.json`: a third each of two objects and of their relation."""
     xmd(root, 2)
     numbers = range(count // 3)
     objects = {
@@ -180,31 +195,42 @@ def records(root: Path, count: int) -> None:
     _write(root / "records.json", json.dumps({"objects": objects, "relations": relations}, indent=1))
 
 
-def git(root: Path, *arguments: str, stdin: str = "") -> None:
-    identity = ("-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.com", "-c", "gc.auto=0")
-    subprocess.run(
-        ["git", *identity, *arguments], cwd=root, input=stdin.encode(), check=True, capture_output=True
-    )
+def copy(root: Path, source: Path) -> None:
+    """Copy a real repository, and commit what it has not."""
+    shutil.copytree(source, root, symlinks=True)
+    if git(root, "status", "--porcelain"):
+        commit(root)
+
+
+def git(root: Path, *arguments: str, stdin: str = "") -> str:
+    command = ["git", *(word for one in _GIT_SETTINGS for word in ("-c", one)), *arguments]
+    done = subprocess.run(command, cwd=root, input=stdin.encode(), check=True, capture_output=True)
+    return os.fsdecode(done.stdout)
+
+
+def tracked(root: Path) -> list[str]:
+    return git(root, "ls-files", "-z").split("\0")[:-1]
+
+
+def import_commits(root: Path, commits: Iterable[dict[str, str | None]], first: date, apart: int) -> None:
+    """Add commits to `main`, `apart` seconds from each other. Each has texts by path, and None to delete."""
+    start = (first - date(1970, 1, 1)).days * 86400
+    stream = ["reset refs/heads/main\nfrom refs/heads/main^0\n"] if git(root, "branch") else []
+    for number, files in enumerate(commits):
+        when = start + number * apart
+        stream.append(f"commit refs/heads/main\ncommitter Ada <ada@example.com> {when} +0000\ndata 0\n")
+        stream += [
+            f"D {path}\n" if text is None else f"M 100644 inline {path}\ndata {len(text)}\n{text}\n"
+            for path, text in files.items()
+        ]
+    git(root, "fast-import", stdin="".join(stream))
+    git(root, "reset", "--hard")
 
 
 def commit(root: Path) -> None:
     git(root, "init", "--initial-branch=main")
     git(root, "add", "--all")
     git(root, "commit", "--message=Add the store")
-
-
-def _add_history(root: Path, commits: int) -> None:
-    """Each commit changes one of the source files that the memories cite."""
-    stream = []
-    for number in range(commits):
-        when = int((TODAY - date(1970, 1, 1)).total_seconds()) - (commits - number) * 600
-        parent = "from refs/heads/main^0\n" if number == 0 else ""
-        stream.append(
-            f"commit refs/heads/main\ncommitter B <benchmark@example.com> {when} +0000\ndata 0\n{parent}"
-            f"M 644 inline src/part_{number % 500}.py\ndata <<END\n{number}\nEND\n"
-        )
-    git(root, "fast-import", stdin="\n".join(stream))
-    git(root, "reset", "--hard")
 
 
 def _name(stem: str) -> str:

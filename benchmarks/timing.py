@@ -27,12 +27,16 @@ class Timing:
     mebibytes: float
 
 
+class RefusedError(Exception):
+    """A command ended with a message and status 2."""
+
+
 def program(name: str) -> str:
     return str(Path(sys.executable).parent / name)
 
 
 def measure(*cases: Case, rounds: int) -> list[Timing]:
-    """Each case's median. They take turns, so that a busy moment hits all alike, after one warm-up round."""
+    """Give each case's median, after a warm-up. They take turns, so that a busy moment hits all alike."""
     runs = [[_run(case) for case in cases] for _ in range(rounds + 1)][1:]
     return [
         Timing(statistics.median(run.seconds for run in own), max(run.mebibytes for run in own))
@@ -55,5 +59,6 @@ def _run(case: Case) -> Timing:
         stderr.seek(0)
         complaint = stderr.read().decode(errors="replace")
     if process.returncode not in (0, 1) or "Traceback" in complaint:
-        raise SystemExit(f"{' '.join(case.command)} failed in {case.folder}:\n{complaint}")
+        error = RefusedError if process.returncode == 2 and "Traceback" not in complaint else SystemExit
+        raise error(f"{' '.join(case.command)} failed in {case.folder}:\n{complaint}")
     return Timing(seconds, usage.ru_maxrss / (1 << 20 if sys.platform == "darwin" else 1 << 10))

@@ -1,15 +1,15 @@
 """The commands that keep a store in order, at 10,000 files."""
 
-import shutil
 import statistics
 import subprocess
 import time
-from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.bench import Bench, a_memory, cached, from_clean, memlint, uncached
+from benchmarks import stores
+from benchmarks.bench import USUAL, Bench, a_memory, cached, from_clean, memlint, restore, uncached
 from benchmarks.stores import OWNERS
-from benchmarks.timing import Case, measure
+from benchmarks.tables import COMPARED, Rows, compared
+from benchmarks.timing import Case
 
 _FILES = 10_000
 _SCREENS = 20
@@ -28,48 +28,48 @@ _CHECKS = (
 )
 
 
-def upkeep(bench: Bench) -> Iterator[tuple[str, ...]]:
-    yield "Case", "Time", "Against", "Time", "Ratio", "At most"
-    root = bench.governed(_FILES)
-    rules = root.with_name("house-rules.toml")
-    rules.write_text(
-        "".join(f"[[rule]]\nid = 'r{at}'\nmessage = 'm'\n{check}\n" for at, check in enumerate(_CHECKS))
-    )
-    ruled = shutil.copytree(root, root.with_name(f"{root.name}-ruled"))
-    rules.rename(ruled / "memlint.toml")
+def upkeep(bench: Bench) -> Rows:
+    """Time `review`, `retire`, `set` and house rules at 10,000 files."""
+    yield "Case", *COMPARED
+    root, ruled = bench.governed(_FILES), bench.store(_with_house_rules)
     successor = next(root.rglob("project_*_6.md")).stem
     last = next(root.rglob(f"*_{_FILES - 1}.md")).stem
     check = "cached check", cached(root)
     first_screen = cached(root, "review", stdin="q\n")
-    pairs: dict[str, tuple[Case, str, Case, str]] = {
-        "`review`, first screen": (first_screen, *check, "2"),
-        "ten house rules": (cached(ruled), *check, "1.15"),
-        "ten house rules, no cache": (uncached(ruled), "uncached check", uncached(root), "1.15"),
-        "`retire`": (from_clean(root, "retire", last), "cached check", from_clean(root, "check"), "1.5"),
+    pairs: dict[str, tuple[Case, str, Case, float]] = {
+        "`review`, first screen": (first_screen, *check, 2),
+        "ten house rules": (cached(ruled), *check, 1.15),
+        "ten house rules, no cache": (uncached(ruled), "uncached check", uncached(root), 1.15),
+        "`retire`": (from_clean(root, "retire", last), "cached check", from_clean(root, "check"), 1.5),
         "`retire --into`, most memories depend on it": (
             from_clean(root, "retire", a_memory(root).stem, "--into", successor),
             "cached check",
             from_clean(root, "check"),
-            "1.5",
+            1.5,
         ),
         "`set` on every file": (
             from_clean(root, "set", "reviewer", OWNERS[0]),
             "uncached check",
             from_clean(root, "check", "--no-cache"),
-            "3",
+            3,
         ),
     }
     seconds = {}
     for label, (case, against, reference, most) in pairs.items():
-        ours, other = measure(case, reference, rounds=3)
+        ours, other = bench.measure(case, reference, rounds=3)
         seconds[label] = ours.seconds
-        yield _row(label, ours.seconds, against, other.seconds, most)
+        yield label, *compared(ours.seconds, against, other.seconds, most)
     for answer in ("skip", "verify"):
         first = seconds["`review`, first screen"]
-        yield _row(
-            f"`review`, next screen after {answer}", _next_screen(root, answer), "first screen", first, "0.05"
-        )
-    from_clean(root, "check").prepare()
+        label = f"`review`, next screen after {answer}"
+        yield label, *compared(_next_screen(root, answer), "first screen", first, 0.05)
+    restore(root)
+
+
+def _with_house_rules(root: Path) -> None:
+    stores.governed(root, _FILES, USUAL)
+    rules = (f"[[rule]]\nid = 'r{at}'\nmessage = 'm'\n{check}\n" for at, check in enumerate(_CHECKS))
+    (root / "memlint.toml").write_text("".join(rules))
 
 
 def _next_screen(root: Path, answer: str) -> float:
@@ -90,7 +90,3 @@ def _next_screen(root: Path, answer: str) -> float:
                 said += more
             times.append(time.perf_counter() - start)
     return statistics.median(times[1:])
-
-
-def _row(label: str, seconds: float, against: str, other: float, most: str) -> tuple[str, ...]:
-    return label, f"{seconds:.3f} s", against, f"{other:.3f} s", f"{seconds / other:.2f}", most
