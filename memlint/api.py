@@ -149,7 +149,10 @@ def _options(
 
 
 def _is_worth_checking(workspace: Workspace, view: StoreView) -> bool:
-    """A store that is declared and has no memory yet passes. A path that leads to no file does not."""
+    """Tell whether a store has anything to check.
+
+    A store that is declared and has no memory yet passes. A path that leads to no file does not.
+    """
     files, store = workspace.record_of[view].files, view.store
     is_new = not store.documents and declares_store(files.project, store.path)
     return bool(

@@ -34,7 +34,7 @@ class Freshness(Struct, frozen=True, gc=False):
         return age - limit if age is not None and limit is not None and NEVER < limit < age else 0
 
     def status(self, within: int = DUE_WITHIN) -> Status:
-        """`due` means stale in `within` days or fewer."""
+        """Name a memory's state by its age. `due` means stale in `within` days or fewer."""
         if self.limit == NEVER:
             return "never"
         if self.age is None or self.limit is None:
@@ -54,7 +54,10 @@ class Ages:
         self._limits: dict[str | None, int | None] = {}
 
     def of(self, document: Document, thorough: bool = False) -> Freshness:
-        """`thorough` goes on from the dates that vouch for a memory to those that only say it was written."""
+        """Work out how fresh a memory is.
+
+        `thorough` goes on from the dates that vouch for a memory to those that only say it was written.
+        """
         policy = self._store.policy
         limit = self._limit(document)
         dates = document.dates

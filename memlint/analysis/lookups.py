@@ -122,7 +122,10 @@ class Lookups:
         return self._find("slug", slug(without_suffix(target)), slugs)
 
     def permalink_end(self, target: str) -> list[Document]:
-        """A project's name may precede the permalink, in the note or in the link."""
+        """Find notes by the end of their permalink.
+
+        A project's name may precede the permalink, in the note or in the link.
+        """
         wanted = slug(without_suffix(target).replace("::", "/"))
         ends = self._find("permalink-end", wanted, lambda document: endings(slug(document.label)))
         unprefixed = [] if ends else self.name(wanted.partition("/")[2])

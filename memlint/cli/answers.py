@@ -36,7 +36,10 @@ class Answers:
         self._stores = [store.path for store in sheets.workspace.stores]
 
     def verify(self, path: str) -> str:
-        """The snapshot serves for this: the writer checks that the one file is as it was shown."""
+        """Verify the memory that is shown.
+
+        The snapshot serves for this: the writer checks that the one file is as it was shown.
+        """
         workspace, (view, memory) = self.sheets.workspace, self.sheets.memories[path]
         with self._refusing("verified"), editing(lambda: workspace, self._stores, diff=self.diff):
             if view.store.policy.decays:

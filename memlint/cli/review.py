@@ -134,7 +134,10 @@ class _Review:
         return Screen(Painter(in_colour()), *(shutil.get_terminal_size() if self._is_paged else ()))
 
     def _successor(self, given: str) -> str | None:
-        """On a terminal, ask: `r` lies next to `e`. None calls it off."""
+        """Get the successor of a memory that is to be retired.
+
+        On a terminal, ask: `r` lies next to `e`. None calls it off.
+        """
         if not self._keyboard.is_terminal:
             return given.strip()
         typed = self._keyboard.ask_line("Retire it? Type y, or the name of its successor. Enter goes back: ")

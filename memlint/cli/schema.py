@@ -17,10 +17,15 @@ from memlint.cli.streams import emit, in_colour, note
 from memlint.discovery.search import NoStoreError
 from memlint.model.errors import MemlintError
 from memlint.output import findings
+from memlint.output.diff import render_replacement
 from memlint.output.json import to_json
+from memlint.output.schema_changes import render
+from memlint.output.schema_usage import render_drift, render_frequencies
 from memlint.output.terminal import visible
 from memlint.queries.schema_built_in import is_built_in
+from memlint.queries.schema_changes import compare
 from memlint.queries.schema_files import compile_file, open_schema, validate_records
+from memlint.queries.schema_usage import drift, infer
 from memlint.schema.writers.targets import TARGETS, Compiled, compile_schema
 
 _TARGET = click.Choice(list(TARGETS))
@@ -112,9 +117,6 @@ def diff_command(old: str, new: str, store: str | None, format: str, options: St
     Example:
       memlint schema diff old.yml memory.xmd.yml --store memory
     """
-    from memlint.output.schema_changes import render
-    from memlint.queries.schema_changes import compare
-
     comparison = compare(open_schema(old), open_schema(new), options.load_stores([store]) if store else None)
     emit(to_json(comparison) if format == "json" else _printable(render(comparison)))
     return not comparison.is_safe
@@ -141,9 +143,6 @@ def infer_command(
     Example:
       memlint schema infer Person -o memory/schema/Person.md
     """
-    from memlint.output.schema_usage import render_frequencies
-    from memlint.queries.schema_usage import infer
-
     if output and os.path.isfile(output):
         raise MemlintError(f"{output} exists, and a proposal does not replace it; write to another file")
     inference = infer(options.load_stores(paths), kind)
@@ -163,9 +162,6 @@ def drift_command(kind: str, paths: tuple[str, ...], format: str, options: Store
     Example:
       memlint schema drift Person
     """
-    from memlint.output.schema_usage import render_drift
-    from memlint.queries.schema_usage import drift
-
     found = drift(options.load_stores(paths), kind)
     emit(to_json(found) if format == "json" else _printable(render_drift(found)))
 
@@ -174,8 +170,6 @@ def _deliver(compiled: Compiled, output: str | None, diff: bool) -> None:
     if not output or output == "-":
         emit(compiled.text)
     elif diff:
-        from memlint.output.diff import render_replacement
-
         emit(render_replacement(output, compiled.text))
     else:
         os.makedirs(os.path.dirname(output) or ".", exist_ok=True)

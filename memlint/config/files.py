@@ -123,7 +123,10 @@ def _rule_set(config: Config) -> RuleSet:
 
 
 def _check_names(table: Any) -> None:
-    """msgspec would refuse these too, but could not name the key or suggest what was meant."""
+    """Refuse unknown keys and words.
+
+    msgspec would refuse these too, but could not name the key or suggest what was meant.
+    """
     if not isinstance(table, dict):
         return
     _check_keys(table, Config)

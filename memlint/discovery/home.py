@@ -84,7 +84,10 @@ def _memory_setting(settings: str) -> str | None:
 
 
 def _is_usable(folder: str) -> bool:
-    """Claude Code takes neither a relative path, nor the root or the home folder itself."""
+    """Tell whether a configured folder can hold memory.
+
+    Claude Code takes neither a relative path, nor the root or the home folder itself.
+    """
     is_whole = os.path.isabs(folder) or folder.startswith("~/")
     return is_whole and "\0" not in folder and os.path.normpath(folder).strip("/") not in ("", "~", ".")
 

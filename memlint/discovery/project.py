@@ -34,7 +34,7 @@ class Project:
         return Project(self.root, repository or self.repository, self.config_file, tree)
 
     def is_excluded(self, path: str) -> bool:
-        """A folder's path ends with `/`."""
+        """Tell whether the configuration excludes a path. A folder's path ends with `/`."""
         return self._excludes is not None and self._excludes(path)
 
     def is_searched(self, path: str) -> bool:

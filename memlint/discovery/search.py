@@ -155,7 +155,10 @@ def _search(project: Project, top: str) -> Iterator[str]:
 
 
 def _is_beyond_search(project: Project, folder: str, store: str) -> bool:
-    """A configuration beside the working folder may name a store anywhere."""
+    """Tell whether a configured store counts though it lies outside the folder searched.
+
+    A configuration beside the working folder may name a store anywhere.
+    """
     beside = project.config_file.path is not None and parent(project.config_file.path) == folder
     return beside and not within(store, folder)
 

@@ -73,7 +73,10 @@ class StoreFiles:
         return not (is_ours or self.project.is_excluded(path) or self._is_ignored(path) or is_binary(path))
 
     def _is_ignored(self, path: str) -> bool:
-        """What git ignores is not going to be published. In an ignored store, that would be everything."""
+        """Tell whether to skip a file that git ignores.
+
+        What git ignores is not going to be published. In an ignored store, that would be everything.
+        """
         return self.project.is_ignored(path) and not self.project.is_ignored(self.path)
 
     @cached_property

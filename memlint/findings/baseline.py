@@ -38,7 +38,7 @@ class _Baseline(_Versioned):
 
 
 def baseline_text(known: Counter[Identity]) -> str:
-    """One finding a line, in order, so that a change to it reads well in review."""
+    """Write a baseline. One finding a line, in order, so that a change to it reads well in review."""
     entries = (_Entry(*identity, count) for identity, count in sorted(known.items()))
     lines = ",\n".join(
         f"    {msgspec.json.format(msgspec.json.encode(entry), indent=0).decode()}" for entry in entries
@@ -50,12 +50,12 @@ def unchecked(path: str, workspace: Workspace, selection: Selection) -> Counter[
     """What the baseline at `path` knows of other files and other rules, which this run must not erase."""
     known = read_baseline(path)
 
-    def is_judged(file: str, rule: str) -> bool:
+    def was_checked(file: str, rule: str) -> bool:
         place = posixpath.normpath(join(workspace.root, file))
         selected = (rule in selection.select or not selection.select) and rule not in selection.ignore
         return selected and any(within(place, target) for target in workspace.targets)
 
-    return Counter({entry: count for entry, count in known.items() if not is_judged(*entry[:2])})
+    return Counter({entry: count for entry, count in known.items() if not was_checked(*entry[:2])})
 
 
 def read_baseline(path: str) -> Counter[Identity]:

@@ -52,7 +52,10 @@ class Locator:
     def finding(
         self, fault: Fault, path: str, folder: str, root: str, identity: Identity, fix: Safety | None
     ) -> Finding:
-        """`path` is the file's, and `folder` is where the path of a related file starts."""
+        """Make a finding of a fault.
+
+        `path` is the file's, and `folder` is where the path of a related file starts.
+        """
         source = self._source_of(path)
         line, column = source.place(fault.span[0])
         end = source.place(fault.span[1]) if fault.span[1] > fault.span[0] else (line, column + 1)

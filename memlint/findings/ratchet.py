@@ -29,7 +29,10 @@ def identities(
 
 
 def without_known(workspace: Workspace, faults: Iterable[StoreFault], known: Known) -> list[StoreFault]:
-    """Of several faults with one identity, the later ones count as new."""
+    """Leave out the faults that are known.
+
+    Of several faults with one identity, the later ones count as new.
+    """
     left = known.copy()
     new = []
     for one in faults:

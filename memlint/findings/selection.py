@@ -18,7 +18,7 @@ class Selection(Struct, frozen=True):
 
     @classmethod
     def of(cls, select: Iterable[str] = (), ignore: Iterable[str] = ()) -> Selection:
-        """Each entry may list several rules, with commas."""
+        """Read the rules to select and to ignore. Each entry may list several rules, with commas."""
         return cls(_ids(select), _ids(ignore))
 
     def levels(self, defaults: Mapping[str, Level | None], config: Config) -> dict[str, Severity]:

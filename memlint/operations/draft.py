@@ -14,6 +14,7 @@ from memlint.analysis.view import StoreView
 from memlint.model.document import Document
 from memlint.parse.edits import EditError
 from memlint.system.paths import parent, real, within
+from memlint.system.pool import in_parallel
 from memlint.system.reading import UnreadableError, decode, digest
 from memlint.system.staging import is_vacant
 from memlint.system.writing import FileChange, why_unwritable, write
@@ -110,7 +111,6 @@ class Draft:
 
     def edit_each(self, jobs: Mapping[str, J], edit: Callable[[J], R], result_type: Any) -> list[R]:
         """What `edit` gives for each job, on several processors. A job changes only its key's file."""
-        from memlint.system.pool import in_parallel
 
         def work(paths: list[str]) -> list[tuple[R, FileChange | None]]:
             return [(edit(jobs[path]), self._changes.get(path)) for path in paths]

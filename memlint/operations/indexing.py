@@ -54,7 +54,10 @@ def overflows(view: StoreView, text: str) -> bool:
 
 
 def mention_edits(text: str, index: Document, renamed: Mapping[str, str]) -> Iterator[Edit]:
-    """An index also lists a memory by a bare file name, or by a name or stem in a code span."""
+    """Yield the edits for an index's mentions of renamed memories.
+
+    An index also lists a memory by a bare file name, or by a name or stem in a code span.
+    """
     markdown = read_body(text)[1]
     for start, end in markdown.code_spans:
         if (old := text[start:end].strip("` ")) in renamed:

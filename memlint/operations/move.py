@@ -22,7 +22,7 @@ def destination_of(old: str, new: str) -> str:
 
 
 def plan_move(workspace: Workspace, old: str, new: str, name: str | None = None) -> Relocated:
-    """`old` and `new` are absolute. They may be the same, to change the name alone."""
+    """Plan to move a memory. `old` and `new` are absolute. They may be the same, to change the name alone."""
     found = find_document(workspace, old)
     if found is None:
         problem = "is not a Markdown file of a store" if os.path.lexists(old) else "does not exist"

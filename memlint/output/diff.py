@@ -60,5 +60,5 @@ def _label(path: str) -> str:
 
 
 def _ended(label: str) -> str:
-    """A tab tells `patch` where a name with spaces ends."""
+    """End a file's name in a diff's header. A tab tells `patch` where a name with spaces ends."""
     return f"{label}\t" if " " in label else label

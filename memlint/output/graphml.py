@@ -26,7 +26,10 @@ def render(graph: Graph) -> str:
 
 
 def _correct(root: ElementTree.Element) -> None:
-    """networkx gives a node's and an edge's key of one name the same id, and writes Python's `True`."""
+    """Make networkx's output valid GraphML.
+
+    networkx gives a node's and an edge's key of one name the same id, and writes Python's `True`.
+    """
     booleans = {key.get("id") for key in root.iterfind("key[@attr.type='boolean']")}
     for data in root.iter("data"):
         if data.get("key") in booleans:

@@ -54,7 +54,7 @@ def rules_page() -> str:
         "# Rules",
         "<!-- Generated from the rules by `make generate`. -->",
         "Each rule's default severity, by dialect. [Configuration](configuration.md) changes it.\n"
-        f"`memlint rule ID` prints an entry in the terminal. The examples are judged on {TODAY}.",
+        f"`memlint rule ID` prints an entry in the terminal. The examples are checked on {TODAY}.",
         "\n".join(_table()),
     ]
     for rule in RuleSet().values():

@@ -61,7 +61,7 @@ class Screen:
         yield ""
 
     def _facts(self, sheet: Sheet, most: int | None) -> Iterator[str]:
-        """`most` is the length of the longest list."""
+        """Yield the lines that describe a memory. `most` is the length of the longest list."""
         row = sheet.row
         commits = [
             f"{one.id[:7]} {one.date} {one.author}: {one.subject} ({listing(one.paths, most=2)})"

@@ -54,8 +54,8 @@ def _fit(fit: Fit) -> Rows:
         "other observations": [f"{name} ×{count}" for name, count in fit.unmatched_observations.items()],
         "other relations": [f"{name} ×{count}" for name, count in fit.unmatched_relations.items()],
     }
-    verdict = [("violation", message) for message in fit.violations] or [("valid", "yes")]
-    return [*verdict, *((label, ", ".join(names)) for label, names in lists.items() if names)]
+    outcome = [("violation", message) for message in fit.violations] or [("valid", "yes")]
+    return [*outcome, *((label, ", ".join(names)) for label, names in lists.items() if names)]
 
 
 def _context(context: str | None) -> str:

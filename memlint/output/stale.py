@@ -44,7 +44,10 @@ def render(
     everything: bool = False,
     handles: Mapping[str, Sequence[str]] | None = None,
 ) -> str:
-    """With `everything`, text lists what it otherwise only counts. `handles` is by folded owner."""
+    """Write the stale list in a format.
+
+    With `everything`, text lists what it otherwise only counts. `handles` is by folded owner.
+    """
     if format == "json":
         return to_json({"today": today, "memories": rows})
     if format == "csv":
@@ -177,13 +180,16 @@ def _without_command(line: str) -> str:
 
 
 def _escaped(text: str) -> str:
-    """An underscore inside a word starts no emphasis, and paths are full of them."""
+    """Escape a text for Markdown.
+
+    An underscore inside a word starts no emphasis, and paths are full of them.
+    """
     text = re.sub(r"[\\`*\[\]|~#$!]|(?<![^\W_])_|_(?![^\W_])", lambda mark: f"\\{mark[0]}", visible(text))
     return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
 
 
 def _cell(value: object) -> object:
-    """A spreadsheet runs a cell that opens with one of these as a formula."""
+    """Make a value safe for CSV. A spreadsheet runs a cell that opens with one of these as a formula."""
     if not isinstance(value, str):
         return value
     return (

@@ -75,9 +75,9 @@ def _shortened(groups: list[list[Finding]]) -> list[list[Finding]]:
 
 def summary(result: Result, paint: Painter, *, hidden: bool = False) -> str:
     counts = [paint(counted(count, level), level) for level in SEVERITIES if (count := result.count(level))]
-    verdict = ", ".join(counts) or paint("no problems", "good")
+    outcome = ", ".join(counts) or paint("no problems", "good")
     known = f" ({result.known:,} known, not shown)" if result.known else ""
-    lines = [f"Checked {visible(_checked(result))}: {verdict}{known}."]
+    lines = [f"Checked {visible(_checked(result))}: {outcome}{known}."]
     if hidden:
         lines[0] += " Add -v to list them all."
     tiers: Counter[str] = sum((Counter(store.tiers) for store in result.stores), Counter())

@@ -49,7 +49,10 @@ _patterns = cache(_Patterns)
 
 
 def find_citations(text: str, start: int = 0) -> Iterator[Citation]:
-    """Each line is read by itself, so the lines that a commit added can be read without the rest."""
+    """Yield what the text may cite.
+
+    Each line is read by itself, so the lines that a commit added can be read without the rest.
+    """
     patterns = _patterns()
     taken = set()
     for span in patterns.code_span(text, start):

@@ -22,7 +22,7 @@ _NO_TYPE = (
 
 
 def is_code(path: str) -> bool:
-    """Prose, data and media neither define a name nor keep it alive."""
+    """Tell whether a file holds code. Prose, data and media neither define a name nor keep it alive."""
     name = path.rpartition("/")[2].lower()
     return name.rpartition(".")[2] not in _NOT_CODE or name == "cmakelists.txt"
 

@@ -36,7 +36,7 @@ def line_end(text: str) -> str:
 
 
 def in_order(edits: Iterable[Edit]) -> list[Edit]:
-    """Without repeats. Insertions at one place keep their order."""
+    """Sort the edits. Without repeats. Insertions at one place keep their order."""
     return sorted(dict.fromkeys(edits), key=lambda edit: (edit.start, edit.end))
 
 

@@ -32,7 +32,10 @@ def find_fences(text: str, at: int = 0) -> Fences | None:
 
 
 def without_comment(value: str) -> str:
-    """A `#` between spaces opens a comment as meant; one that touches a word, as in `#88`, is text."""
+    """Cut a value's comment off.
+
+    A `#` between spaces opens a comment as meant; one that touches a word, as in `#88`, is text.
+    """
     return re.split(r"[ \t]#(?!\S)", value, maxsplit=1)[0].rstrip()
 
 

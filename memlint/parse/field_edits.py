@@ -58,7 +58,10 @@ def substitute(text: str, frontmatter: Frontmatter | None, wanted: Iterable[tupl
 
 
 def _over_comment(text: str, old: Text, new: str) -> Edit:
-    """For a value that runs on into what YAML took for a comment."""
+    """Replace a value together with its comment.
+
+    For a value that runs on into what YAML took for a comment.
+    """
     start = len(text[: old.start].rstrip(" \t"))
     return Edit(start, old.end, f"{text[start : old.start]}{yaml_scalar(new)}", new)
 

@@ -11,7 +11,7 @@ from memlint.parse.source import line_at
 
 
 def with_item(text: str, key: str, item: str, *, nested: bool) -> str:
-    """`nested` says that the field may also stand under `metadata`."""
+    """Add an item to a field's list. `nested` says that the field may also stand under `metadata`."""
     node = _field(text, key, nested)
     if node is None or not node.value:
         return (
@@ -31,7 +31,7 @@ def with_item(text: str, key: str, item: str, *, nested: bool) -> str:
 
 
 def without_items(text: str, key: str, unwanted: set[str], *, nested: bool) -> str:
-    """A field that is left empty goes too. Comments stay."""
+    """Remove items from a field's list. A field that is left empty goes too. Comments stay."""
     node = _field(text, key, nested)
     if node is None:
         return text

@@ -97,7 +97,10 @@ def _add_link(found: Markdown, text: str, destination: str, span: Span, wiki: bo
 
 
 def _character_offsets(body: str, start: int) -> Callable[[int], int]:
-    """The parser counts bytes. Each offset is near the last, so counting from there keeps this linear."""
+    """Make a function from byte offsets to character offsets.
+
+    The parser counts bytes. Each offset is near the last, so counting from there keeps this linear.
+    """
     data = body.encode()
     byte, character = 0, start
 

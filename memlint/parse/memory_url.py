@@ -16,7 +16,7 @@ class Reference(Struct, frozen=True):
         return len(self.pieces) > 1
 
     def matches(self, name: str) -> bool:
-        """For a pattern. `*` matches across `/`."""
+        """Tell whether a permalink fits. For a pattern. `*` matches across `/`."""
         first, *middle, last = self.pieces
         if not name.startswith(first):
             return False

@@ -38,7 +38,7 @@ def kebab_case(text: str) -> str:
 
 
 def keeps_its_words(text: str) -> bool:
-    """Tell whether `kebab_case` only respells the text. It would lose another script, `C++` or a path."""
+    """Tell whether `kebab_case` only changes the spelling. It would lose another script, `C++` or a path."""
     plain = re.sub("[\u0300-\u036f]", "", normalize("NFD", text))
     return re.fullmatch(r"[A-Za-z0-9ßæøœłđÆØŒŁĐ\s_'’\"“”`.,:;!?()–—-]+", plain) is not None
 

@@ -74,14 +74,17 @@ def is_placeholder_password(match: re.Match[str]) -> bool:
 
 
 def _is_variable(value: str) -> bool:
-    """A generated password may open with `$` too."""
+    """Tell whether a value only names a variable. A generated password may open with `$` too."""
     if re.match(r"\$\w", value) and looks_random(value[1:]):
         value = value[1:]
     return bool(re.search(_VARIABLE, value))
 
 
 def _names_a_password(password: str) -> bool:
-    """As `my_password` does. `Sup3rSecret9x` is somebody's idea of a real one."""
+    """Tell whether a value only describes a password.
+
+    As `my_password` does. `Sup3rSecret9x` is somebody's idea of a real one.
+    """
     is_plain = re.fullmatch(r"(?i)[a-z_.-]+(?:1|12|123|1234)?!?|hunter2|s3cr[3e]t|p.ssw.rd", password)
     is_invented = re.fullmatch(r"(?:[A-Z][a-z]+){2,}\d+!?", password) and not password.startswith(
         ("My", "Your")
@@ -100,7 +103,7 @@ def is_no_random_token(match: re.Match[str]) -> bool:
 
 
 def is_sample_jwt(match: re.Match[str]) -> bool:
-    """The tokens of tutorials, and those that Supabase means to be public."""
+    """Tell whether a JWT is harmless. The tokens of tutorials, and those that Supabase means to be public."""
     encoded = match["claims"].replace("-", "+").replace("_", "/")
     claims = a2b_base64(encoded + "A" * (-len(encoded) % 4))
     signature = match["secret"].rpartition(".")[2]

@@ -64,7 +64,10 @@ def _parses(value: str) -> bool:
 
 
 def _meant(typed: str) -> str:
-    """In `"C:\\Users"` the quotes are YAML's; in `"a" or "b"` they are part of the text."""
+    """Give the text that a faulty value was meant to be.
+
+    In `"C:\\Users"` the quotes are YAML's; in `"a" or "b"` they are part of the text.
+    """
     quote, inside = typed[0], typed[1:-1]
     enclosed = quote in "\"'" and len(typed) > 1 and typed.endswith(quote)
     only_apostrophes = quote == "'" and not re.search(r"(?<!\w)'|'(?!\w)", inside)

@@ -100,7 +100,10 @@ def _unless_plain(word: re.Match[str]) -> str:
 
 
 def _end_of_key(text: str, span: Span) -> int:
-    """A private key goes on to its last line, even where quotes or a blank line ended the match."""
+    """Find where a private key ends.
+
+    A private key goes on to its last line, even where quotes or a blank line ended the match.
+    """
     start, end = span
     closing = text.find("-----", end, end + _LONGEST_KEY) if text.startswith("-----BEGIN", start) else -1
     return closing if closing >= 0 and text.startswith("-----END", closing) else end

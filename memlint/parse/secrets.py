@@ -147,7 +147,10 @@ def _odd_words(data: bytes) -> str:
 
 
 def _is_name(data: bytes, start: int, end: int) -> bool:
-    """A token has capitals, or ends in a long unbroken run (emphasis aside), or is a UUID with a name."""
+    """Tell a long name from a token.
+
+    A token has capitals, or ends in a long unbroken run (emphasis aside), or is a UUID with a name.
+    """
     word = data[start:end]
     if not word.islower() or word[-22:-2].isalnum():
         return False
@@ -158,7 +161,10 @@ def _is_name(data: bytes, start: int, end: int) -> bool:
 
 
 def _repeats(text: str, secrets: list[Secret]) -> list[Secret]:
-    """A password that is known by its place, as in a URL, is as secret wherever else it stands."""
+    """Find the other places that have a known password.
+
+    A password that is known by its place, as in a URL, is as secret wherever else it stands.
+    """
     bare = {text[slice(*secret.span)]: secret for secret in secrets if not secret.public}
     repeats = []
     for value, secret in islice(bare.items(), _MOST_REPEATED):

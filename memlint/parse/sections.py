@@ -11,7 +11,7 @@ _A_WORD = re.compile(r"[^\W\d_]").search
 
 
 def missing_sections(prose: str) -> list[str]:
-    """`prose` is a body without its code blocks and comments."""
+    """List the sections that a memory lacks. `prose` is a body without its code blocks and comments."""
     prose = prose.lower()
     missing = []
     first = len(prose)

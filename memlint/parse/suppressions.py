@@ -71,7 +71,7 @@ def _literal_values(text: str, node: Node) -> list[Span]:
 
 
 def _suppression(text: str, comment: re.Match[str], span: Span, lines: Span) -> Suppression | None:
-    """`lines` are those that the comment stands on."""
+    """Read one suppression comment. `lines` are those that the comment stands on."""
     parts: _Parts | None = _parser()(comment[1].rstrip(), "suppression")
     if parts is None:
         return None

@@ -26,7 +26,7 @@ MAX_DEPTH = 64
 MAX_VALUES = 100_000
 _NULLS = frozenset({"", "~", "null", "Null", "NULL"})
 _CORE_TAG = "tag:yaml.org,2002:"
-# In these the parser notices the fault late, and the place to mend is where the construct opened.
+# In these the parser notices the fault late, and the place to fix is where the construct opened.
 _OPENED_EARLIER = ("flow sequence", "flow mapping", "quoted scalar", "simple key")
 
 

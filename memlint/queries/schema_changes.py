@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
+from memlint.findings.run_rules import run_rules
+from memlint.findings.selection import Selection
 from memlint.model.store import SchemaFile
 from memlint.schema.evolution.diff import SchemaChange, diff_schemas
 from memlint.schema.readers.load import read_schema
@@ -38,9 +40,6 @@ def compare(old: SchemaFile, new: SchemaFile, workspace: Workspace | None = None
 
 
 def _failures(workspace: Workspace, schema: SchemaFile) -> dict[str, list[str]]:
-    from memlint.findings.run_rules import run_rules
-    from memlint.findings.selection import Selection
-
     failures: dict[str, list[str]] = {}
     selection = Selection.of(["schema-violation", "invalid-field"])
     for view, document, fault in run_rules(workspace.governed_by(schema), selection):

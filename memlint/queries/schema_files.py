@@ -4,12 +4,15 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from memlint.findings.records import records_result
 from memlint.model.finding import Fault, Result
 from memlint.model.store import SchemaFile, Store
 from memlint.model.syntax import WHOLE_FILE
 from memlint.parse.secrets import find_secrets
 from memlint.queries.schema_built_in import built_in_schema, is_built_in
 from memlint.schema.readers.load import read_schema
+from memlint.schema.records.check import Records
+from memlint.schema.records.file import MAX_RECORDS_SIZE, read_records
 from memlint.schema.source import FaultySchemaError, is_json, refusal
 from memlint.schema.writers.targets import Compiled, compile_schema
 from memlint.system.paths import absolute
@@ -35,10 +38,6 @@ def compile_file(name: str, target: str, entity: str | None = None, stores: Sequ
 
 
 def validate_records(schema_name: str, records_path: str) -> Result:
-    from memlint.findings.records import records_result
-    from memlint.schema.records.check import Records
-    from memlint.schema.records.file import MAX_RECORDS_SIZE, read_records
-
     schema = read_schema(open_schema(schema_name, lenient=True))
     text = read_text(absolute(records_path), MAX_RECORDS_SIZE)
     try:

@@ -2,7 +2,7 @@
 
 from memlint.rules.rule import Example
 
-# The day on which the examples are judged.
+# The day on which the examples are checked.
 TODAY = "2026-06-01"
 
 

@@ -182,7 +182,9 @@ def ambiguous_link(view: StoreView) -> StoreFaults:
     for document, link, found in view.unresolved:
         if found.candidates:
             others = len(found.candidates) - 4
-            paths = [other.path for other in found.candidates[:4]] + [f"{others:,} more"] * (others > 0)
+            paths = [other.path for other in found.candidates[:4]]
+            if others > 0:
+                paths.append(f"{others:,} more")
             message = f"{quoted(link.target)} could mean {listing(paths, 'or')}"
             help = f"link by {view.store.policy.name_field}, or by path"
             yield document, Fault(link.span, message, help, link.target)

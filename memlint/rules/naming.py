@@ -31,7 +31,7 @@ def name_format(file: MemoryFile) -> Faults:
     """A name is not kebab-case.
 
     Other memories refer to this one by its exact name, and one spelling is easier to get right. The fix
-    changes those references too. It is not offered for a sentence, nor where respelling would lose a word.
+    changes those references too. It is not offered for a sentence, nor where the fix would lose a word.
     """
     name = file.document.name
     if name and not terminal("names", "NAME").fullmatch(name.text):
@@ -74,7 +74,7 @@ def filename_format(file: MemoryFile) -> Faults:
         message = f"the file's name is not `{prefix}{{topic}}.md`"
     else:
         message = f"the file is named for the type {quoted(named_for)}, and its `type` is {quoted(kind)}"
-    # Respelled, a token in the file's name would no longer be masked.
+    # In another spelling, a token in the file's name would no longer be masked.
     if terminal("names", "TOPIC_FILE").fullmatch(wanted, len(prefix)) and not find_secrets(name):
         edits = (
             (Move(wanted),) if keeps_its_words(file.document.stem if topic else file.document.label) else ()

@@ -113,7 +113,10 @@ def _reordered_lines(text: str) -> Faults:
 
 
 def _first_misleading_control(line: str) -> re.Match[str] | None:
-    """Right-to-left text has a use for the openers."""
+    """Find the first control character that hides or reorders text.
+
+    Right-to-left text has a use for the openers.
+    """
     if override := re.search(f"[{_OVERRIDES}]", line):
         return override
     opener = re.search(f"[{_OPENERS}]", line)

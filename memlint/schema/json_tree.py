@@ -47,7 +47,7 @@ def _is_too_deep(value: Any) -> bool:
 
 
 def json_tree(text: str) -> YamlTree:
-    """`text` must have passed `json_value`."""
+    """Parse JSON into nodes with positions. `text` must have passed `json_value`."""
     roots: list[Node] = []
     repeated: list[RepeatedKey] = []
     open_nodes = [Node(roots, 0, 0)]

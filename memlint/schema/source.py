@@ -37,7 +37,7 @@ class FaultySchemaError(Exception):
 
 
 def is_json(path: str, text: str) -> bool:
-    """By its extension, or where that does not say, by how it opens."""
+    """Tell whether a file is JSON. By its extension, or where that does not say, by how it opens."""
     extension = path.rpartition(".")[2].lower()
     return extension == "json" or (
         extension not in ("yml", "yaml") and bool(re.match(r'[\s\[]*\{\s*"', text))

@@ -64,7 +64,10 @@ def complete(file: OpenFile, offset: int) -> lsp.CompletionList | None:
 def _listed(
     file: OpenFile, offers: Iterable[_Offer], kind: lsp.CompletionItemKind, typed: str, at: int, rest: int
 ) -> lsp.CompletionList:
-    """Each offer replaces what was `typed` before the cursor, and `rest` characters after it."""
+    """Make the list of completions.
+
+    Each offer replaces what was `typed` before the cursor, and `rest` characters after it.
+    """
     place = file.lines.range((at - len(typed), at + rest))
     fitting = (one for one in offers if _fits(typed, one[0]) and MASK not in safe(one[0]))
     items = [

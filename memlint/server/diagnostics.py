@@ -108,7 +108,7 @@ def diagnostics_of(editor: Editor, session: Session, faults: list[StoreFault]) -
 
 
 def place_of(fault: Fault, lines: Lines) -> lsp.Range:
-    """A fault of the whole file is shown on its first line."""
+    """Give the range to mark for a fault. A fault of the whole file is shown on its first line."""
     return lines.range(lines.line(0) if fault.span == WHOLE_FILE else fault.span)
 
 

@@ -18,7 +18,10 @@ from memlint.system.writing import FileChange
 def workspace_edit(
     editor: Editor, changes: Sequence[FileChange], able: lsp.WorkspaceEditClientCapabilities | None
 ) -> lsp.WorkspaceEdit:
-    """Raises `MemlintError` if the editor cannot make the changes, or they no longer fit a file."""
+    """Turn changes into one edit for the editor.
+
+    Raises `MemlintError` if the editor cannot make the changes, or they no longer fit a file.
+    """
     able = able or lsp.WorkspaceEditClientCapabilities()
     edits: dict[str, list[lsp.TextEdit]] = {}
     moves = []

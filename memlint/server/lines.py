@@ -31,7 +31,10 @@ class Lines:
         return lsp.Range(self.position(span[0]), self.position(span[1]))
 
     def offset(self, position: lsp.Position) -> int:
-        """A position past the end of its line, or of the text, stands for that end."""
+        """Give a position's offset.
+
+        A position past the end of its line, or of the text, stands for that end.
+        """
         offset, end = self.line(position.line)
         left = position.character if position.line else position.character - self._bom
         while left > 0 and offset < end:

@@ -58,7 +58,10 @@ class Validator:
         self.is_valid = self._compiled.is_valid
 
     def violations(self, value: Any) -> list[Violation]:
-        """Those that come from a condition follow those of the plain keywords."""
+        """List the ways in which a value breaks the schema.
+
+        Those that come from a condition follow those of the plain keywords.
+        """
         errors = sorted(self._compiled.iter_errors(value), key=_is_conditional)
         return [violation for error in errors for violation in self._violations(error)]
 

@@ -94,7 +94,7 @@ def test_no_worker_is_left_waiting_for_a_run_that_was_killed(store):
 
 
 @pytest.mark.parametrize(("command", "status"), [("check", 1), ("graph", 0), ("rule", 0)])
-def test_a_closed_pipe_changes_no_verdict(repo, command, status):
+def test_a_closed_pipe_changes_no_exit_status(repo, command, status):
     repo.write(memory("a", "version: 0"))
     reader, writer = os.pipe()
     os.close(reader)

@@ -24,7 +24,7 @@ def fix(repo, *options):
     return done
 
 
-def test_it_says_what_it_mended_and_leaves_unsafe_fixes_alone(repo):
+def test_it_says_what_it_fixed_and_leaves_unsafe_fixes_alone(repo):
     repo.write(page(A, "name: Big", "description: Rule: this", "type: Reference"))
     done = fix(repo)
     assert (
@@ -196,4 +196,4 @@ def test_a_rename_that_would_overflow_the_index_is_not_made(repo):
 def test_a_fix_that_was_just_declined_is_not_offered_again(repo):
     done = fix(repo.write(named(A, "B"), memory("b")), *UNSAFE)
     assert "Not fixed: name-format" in done.stderr
-    assert "name-format" in done.stdout and "would mend" not in done.stdout
+    assert "name-format" in done.stdout and "would fix" not in done.stdout

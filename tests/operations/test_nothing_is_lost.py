@@ -134,13 +134,13 @@ def test_a_diff_does_not_finish_an_interrupted_change(repo):
 def test_fixes_change_their_targets_and_nothing_else(repo, first, second):
     start_over(repo, {"memory/a.md": first, B: second})
     repo.run("check", "--fix", "--unsafe-fixes", "--dialect", "governed", "--no-cache")
-    mended = {
+    fixed = {
         "Big Name": "big-name",
         "Rule: this": '"Rule: this"',
         "type: Reference": "type: reference",
         "(a.md)": "(reference_a.md)",
     }
-    for old, new in mended.items():
+    for old, new in fixed.items():
         first, second = first.replace(old, new), second.replace(old, new)
     assert snapshot(repo.root) == {A: first.encode(), B: second.encode()}
 

@@ -44,13 +44,13 @@ def sarif_run(*findings):
 
 def test_sarif_has_what_code_scanning_requires():
     run = sarif_run(
-        finding(rule="secret"), finding(severity="info", root_path="my notes/é#1.md", help="mend it")
+        finding(rule="secret"), finding(severity="info", root_path="my notes/é#1.md", help="fix it")
     )
     result = run["results"][1]
     rule = run["tool"]["driver"]["rules"][result["ruleIndex"]]
     assert (rule["id"], result["level"]) == ("duplicate-content", "note")
     assert all(rule[key]["text"] for key in ("shortDescription", "fullDescription", "help"))
-    assert result["message"]["text"] == "wrong\nhelp: mend it"
+    assert result["message"]["text"] == "wrong\nhelp: fix it"
     assert run["columnKind"] == "unicodeCodePoints"
     assert result["locations"][0]["physicalLocation"] == {
         "artifactLocation": {"uri": "my%20notes/%C3%A9%231.md"},
@@ -104,9 +104,9 @@ def test_an_annotation_of_several_lines_has_no_columns():
 
 
 def test_a_code_quality_issue():
-    assert json.loads(rendered(gitlab, finding(severity="warning", help="mend it"))) == [
+    assert json.loads(rendered(gitlab, finding(severity="warning", help="fix it"))) == [
         {
-            "description": "wrong (mend it)",
+            "description": "wrong (fix it)",
             "check_name": "duplicate-content",
             "fingerprint": "0123456789abcdef",
             "severity": "minor",

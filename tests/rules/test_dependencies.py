@@ -9,11 +9,11 @@ CASES = {
     "by stem": ({"a": "depends-on: reference_b", "b": ""}, ["dependency-by-filename a"]),
     "on itself": ({"a": "depends-on: a"}, ["dependency-cycle a"]),
     "a diamond": ({"a": "depends-on: b, c", "b": "depends-on: d", "c": "depends-on: d", "d": ""}, []),
-    "into a knot": (
+    "into a cycle": (
         {"a": "depends-on: c", "b": "depends-on: c", "c": "depends-on: b"},
         ["dependency-cycle b"],
     ),
-    "two knots": (
+    "two cycles": (
         {"a": "depends-on: b", "b": "depends-on: a, c", "c": "depends-on: d", "d": "depends-on: c"},
         ["dependency-cycle a", "dependency-cycle c"],
     ),
@@ -43,7 +43,7 @@ def test_one_cause_gives_one_finding(repo, fields, found):
     assert repo.findings(infos=True) == [f"{one.replace(' ', ' reference_')}.md:5" for one in found]
 
 
-def test_a_knot_shows_a_shortest_loop(repo):
+def test_a_tangle_of_cycles_shows_a_shortest_one(repo):
     edges = {"a": "b, d", "b": "c", "c": "d", "d": "a"}
     repo.write(*(memory(name, f"depends-on: {on}") for name, on in edges.items()))
     [finding] = repo.json("check")["findings"]

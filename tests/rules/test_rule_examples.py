@@ -18,7 +18,7 @@ def dialect_of(rule):
 
 
 def lay_out(repo, rule, example):
-    """Write an example, and give the command that judges it."""
+    """Write an example, and give the command that checks it."""
     kind = dialect_of(rule)
     since = ()
     if rule.before:

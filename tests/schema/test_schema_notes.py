@@ -134,7 +134,7 @@ def test_an_unknown_schema_gets_a_suggestion(repo):
     ]
 
 
-def test_editing_the_schema_changes_the_verdict_on_cached_notes(repo):
+def test_editing_the_schema_changes_the_findings_on_cached_notes(repo):
     assert repo.write(schema(), note("Ada")).findings() == []
     assert repo.write(schema("role: string")).findings() == ["schema-violation ada.md:1"]
 

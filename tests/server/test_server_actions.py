@@ -107,7 +107,7 @@ def test_the_editors_fixes_give_what_the_command_line_gives(repo, start):
         for rule, fix in zip(rules, fixes, strict=True):
             if rules.count(rule) == 1:
                 fixed.append(rule)
-                # A suppression is judged only if its rule runs.
+                # A suppression is checked only if its rule runs.
                 also = ",secret,broken-link" if rule == "unused-suppression" else ""
                 unsafe = [] if fix["isPreferred"] else ["--unsafe-fixes"]
                 assert before | editor.after(fix["edit"]) == fixing(before, "--select", rule + also, *unsafe)

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from memlint.analysis.citations.lines import LineFate, LineFinder
 from memlint.analysis.citations.mentions import Mention
 from memlint.analysis.citations.origins import Origin
-from memlint.analysis.citations.paths import Fate, Target, fate_of, respell
+from memlint.analysis.citations.paths import Fate, Target, fate_of, new_spelling
 from memlint.analysis.citations.symbols import Symbols
 from memlint.analysis.history.timeline import Timeline
 from memlint.model.evidence import Drift, Evidence, FileChange
@@ -23,7 +23,7 @@ _LONG = 120
 def describe(
     timeline: Timeline, symbols: Symbols, lines: LineFinder, folder: str, origins: list[Origin]
 ) -> list[Evidence]:
-    """`folder` holds the memory."""
+    """List the evidence against one memory's citations. `folder` holds the memory."""
     found = []
     numbered: dict[str, list[Origin]] = {}
     for origin in (one for one in origins if one.kind == "line"):
@@ -54,7 +54,7 @@ def _dead_path(
     if to is None:
         return [_evidence(drift, origin)]
     edits = {
-        one.start: [Replace((one.start, one.end), respell(one.cited, origin.path, to, folder, timeline))]
+        one.start: [Replace((one.start, one.end), new_spelling(one.cited, origin.path, to, folder, timeline))]
         for one in origin.mentions
     }
     corrected = edits[first.start][0].text

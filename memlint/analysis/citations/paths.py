@@ -47,7 +47,7 @@ def target_of(cited: str, folder: str, root: str) -> Target:
     return Target(path.removeprefix("./"), False, path != cited)
 
 
-def respell(cited: str, old: str, new: str, folder: str, timeline: Timeline) -> str:
+def new_spelling(cited: str, old: str, new: str, folder: str, timeline: Timeline) -> str:
     """Write `new` in the way that `cited` wrote `old`."""
     root = timeline.repository.root
     target, ending = target_of(cited, folder, root), "/" if cited.endswith("/") else ""

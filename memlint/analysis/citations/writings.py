@@ -22,7 +22,10 @@ class Writings(Struct, array_like=True):
 
 
 def writings_of(timeline: Timeline, path: str, text: str) -> Writings:
-    """`text` is the memory as it is now. Editing other words of a line does not write its citation again."""
+    """Trace when a memory's citations were written.
+
+    `text` is the memory as it is now. Editing other words of a line does not write its citation again.
+    """
     changes = [change for change in timeline.lineage(path) if change.position < timeline.now][::-1]
     versions = [timeline.log.ids[change.position] for change in changes]
     side = "past" if timeline.repository.is_commit else ""

@@ -105,7 +105,10 @@ class Timeline:
         return self.log.ids[position] if position < self.now else None
 
     def is_cut_off(self, position: int) -> bool:
-        """The commit at which a shallow clone ends seems to have added every file."""
+        """Tell whether the history ends here before its real start.
+
+        The commit at which a shallow clone ends seems to have added every file.
+        """
         return self.log.is_shallow and position < self.now and self.log.first_parents[position] == NO_PARENT
 
     @cached_property

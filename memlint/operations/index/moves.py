@@ -60,7 +60,10 @@ class Moves:
         return [move for _, move in sorted(ranked, key=lambda pair: pair[0]) if move]
 
     def _is_movable(self, block: Block) -> bool:
-        """A link to a sub-index stays, and so does what needs another line of the file to make sense."""
+        """Tell whether a block may leave the index.
+
+        A link to a sub-index stays, and so does what needs another line of the file to make sense.
+        """
         if block.kind == "comment" or any(one.index for one in self._layout.leads[block]):
             return False
         return block not in self._suppressed and not re.search(r"\]\[|\[\^|\]\(#|\A\[[^\]]+\]:", block.text)

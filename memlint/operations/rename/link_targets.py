@@ -73,7 +73,10 @@ def path_to(path: str, folder: str, link: Link) -> str:
 
 
 def rebased(link: Link, root: str, old_folder: str, new_folder: str) -> str | None:
-    """For a link that memlint does not follow, in a file that changes folders. None if it needs no change."""
+    """Write a link's target as seen from another folder.
+
+    For a link that memlint does not follow, in a file that changes folders. None if it needs no change.
+    """
     path = posixpath.normpath(join(old_folder, link.target))
     from_root = not os.path.lexists(path) and os.path.lexists(join(root, link.target))
     if link.wiki or from_root or link.target.startswith(("/", "~", "$")) or MASK in link.target:

@@ -113,7 +113,10 @@ def _mentioned(mentions: list[Mention]) -> dict[str, str]:
 def _check(
     draft: Draft, path: str, relocation: Relocation, names: Mapping[tuple[str, str], str], symlinked: set[str]
 ) -> None:
-    """`names` are those that this batch has given out, by store."""
+    """Refuse a move or a name that cannot be given.
+
+    `names` are those that this batch has given out, by store.
+    """
     view, name, destination = relocation.view, relocation.name, relocation.destination
     if name is not None:
         holder = view.resolver.lookups.by_name.get(nfc(name))

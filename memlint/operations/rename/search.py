@@ -82,7 +82,10 @@ def _as_text(path: str, data: bytes) -> bytes:
 
 
 def _counts(path: str, data: bytes) -> bool:
-    """A symlink's target is searched under its own name, and a report or a graph is simply made again."""
+    """Tell whether a file's mentions matter.
+
+    A symlink's target is searched under its own name, and a report or a graph is simply made again.
+    """
     is_made_again = kind_of_output(data) in ("report", "graph")
     return not (is_made_again or os.path.islink(path) or f"/{RETIRED_FOLDER}/" in path)
 

@@ -104,7 +104,10 @@ def rule_counts(findings: Iterable[Finding]) -> list[RuleCount]:
 
 
 def breakdowns(memories: list[Memory]) -> dict[str, list[Group]]:
-    """By owner, domain and type, where those are in use. The group with the most to fix comes first."""
+    """Group the memories.
+
+    By owner, domain and type, where those are in use. The group with the most to fix comes first.
+    """
     found = {}
     for facet, values_of in _FACETS.items():
         counts = Counter((value, memory.condition) for memory in memories for value in values_of(memory))

@@ -27,7 +27,10 @@ class Drift(Struct):
 def find_drift(
     usage: Usage, contracts: list[Contract], relations: Iterable[str], reserved: Iterable[str]
 ) -> Drift:
-    """`relations` are those that an XMD schema declares, and `reserved` the fields that the dialect does."""
+    """Find where memories have moved away from their schema.
+
+    `relations` are those that an XMD schema declares, and `reserved` the fields that the dialect does.
+    """
     drift = Drift(usage.type, usage.memories, [], [], [], {}, [])
     uses = {(use.source, use.name): use for use in usage.uses}
     declared: set[tuple[Source, str]] = set()

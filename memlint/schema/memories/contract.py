@@ -76,7 +76,7 @@ class Contract:
     def fault(
         self, span: Span, message: str, hint: str | None, about: str, cause: str = "", key: str | None = None
     ) -> SchemaFault:
-        """`cause` is the same wherever one field is broken in one way."""
+        """Make a fault against this schema. `cause` is the same wherever one field is broken in one way."""
         name = self.entity.name
         return SchemaFault(
             span,

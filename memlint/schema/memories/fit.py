@@ -29,7 +29,7 @@ class Fit(Struct):
 
 
 def fit(view: StoreView, document: Document) -> Fit | None:
-    """None where no schema applies."""
+    """Work out how a memory fits its schema. None where no schema applies."""
     catalog = catalog_of(view) if document.role == "memory" and document.fields is not None else None
     if catalog is None or not (contracts := catalog.contracts(document)):
         return None

@@ -22,7 +22,10 @@ StoreFaults = Iterator[tuple[Document, SchemaFault]]
 
 
 def duplicate_keys(contract: Contract, documents: list[Document]) -> StoreFaults:
-    """On each later file. An optional key field that is absent counts as empty, as in extraction."""
+    """Yield a fault for each repeated key.
+
+    On each later file. An optional key field that is absent counts as empty, as in extraction.
+    """
     key = contract.entity.primary_key
     fields = [contract.in_frontmatter[name] for name in key]
     first_with: dict[tuple[str, ...], Document] = {}
@@ -62,7 +65,10 @@ class _Row(Struct, gc=False):
 
 
 def row_faults(view: StoreView, schema: Schema) -> StoreFaults:
-    """`- relation_name [[Target]]` is a row, in which the file takes the first role that fits its type."""
+    """Yield the faults of a memory's relations.
+
+    `- relation_name [[Target]]` is a row, in which the file takes the first role that fits its type.
+    """
     relations = {fold(relation.name): relation for relation in schema.relations if len(relation.roles) == 2}
     entities = {fold(entity.name) for entity in schema.entities}
     first_with: dict[tuple[str, ...], _Row] = {}

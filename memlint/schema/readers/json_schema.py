@@ -21,7 +21,7 @@ _MAX_DEPTH = 32
 
 
 def read_json_schema(written: JsonSchema, name: str) -> Schema:
-    """The root is one entity, and so is each object that it defines."""
+    """Read a JSON Schema into the model. The root is one entity, and so is each object that it defines."""
     names = Names(fold, [name])
     roots = (written, referenced(written, written.get("$ref")))
     named = {id(root): name for root in roots if root and _is_object(root)}

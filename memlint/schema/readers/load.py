@@ -44,7 +44,7 @@ _JSON_SCHEMA_KEYS = {"properties", "required", "allOf", "anyOf", "oneOf", "not",
 
 @lru_cache(maxsize=32)
 def read_schema(file: SchemaFile) -> Schema:
-    """Raises `MemlintError`, with the place of each fault."""
+    """Read a schema in any of the known languages. Raises `MemlintError`, with the place of each fault."""
     text = source_text(file.text.encode())[0]
     try:
         return _read(os.path.basename(file.path), text)

@@ -23,7 +23,10 @@ _MODES: dict[str, Mode] = {
 
 
 def read_schema_note(frontmatter: Mapping[str, Node], name: str | None = None) -> Entity:
-    """`name` is what to call it where `entity` may be left out, as in a note that holds its own schema."""
+    """Read a schema note's entity.
+
+    `name` is what to call it where `entity` may be left out, as in a note that holds its own schema.
+    """
     faults: list[Fault] = []
     entity = frontmatter.get("entity")
     if not (name := text_at(entity) or name):

@@ -183,7 +183,7 @@ def _first(first_with: dict[tuple[Any, ...], Path], values: tuple[Any, ...], pat
 
 
 def _name(path: Path) -> str:
-    """`Tool[3].tag`: the name of the list says whether it is of objects or of rows."""
+    """Spell a value's place. `Tool[3].tag`: the name of the list says whether it is of objects or of rows."""
     in_list = len(path) > 2 and path[0] in ("objects", "relations")
     return quoted(dotted(path[in_list:]), 130) if path else "the document"
 

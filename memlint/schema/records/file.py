@@ -34,7 +34,7 @@ class RecordsFile(Protocol):
 
 
 def read_records(text: str, *, as_json: bool) -> RecordsFile:
-    """Raises `FaultySchemaError` if the text cannot be parsed."""
+    """Parse a records document. Raises `FaultySchemaError` if the text cannot be parsed."""
     try:
         if not as_json:
             return _Parsed(parse_large_yaml(text))

@@ -11,7 +11,7 @@ class Losses:
         self._places: dict[str, dict[str, None]] = {}
 
     def add(self, what: str, *places: str) -> None:
-        """`what` says what happened, and reads on into a list of `places`."""
+        """Record a loss. `what` says what happened, and reads on into a list of `places`."""
         if places:
             self._places.setdefault(what, {}).update(dict.fromkeys(places))
 

@@ -156,7 +156,10 @@ def _name(name: str) -> str:
 
 
 def _literal(text: str) -> str:
-    """On one line, and the same whatever `standard_conforming_strings` is."""
+    """Write a value as an SQL literal.
+
+    On one line, and the same whatever `standard_conforming_strings` is.
+    """
     escaped = text.replace("\\", "\\\\").replace("'", "''").replace("\n", "\\n")
     # PostgreSQL's text cannot hold a NUL.
     escaped = escape_unprintable(escaped, lambda char: f"\\U{ord(char) or 0xFFFD:08X}")

@@ -34,7 +34,10 @@ class Compiled(Struct, frozen=True):
 def compile_schema(
     schema: Schema, target: str, entity: str | None = None, *, keep_lists: bool = False
 ) -> Compiled:
-    """XMD has no lists. With `keep_lists` each becomes an object and a relation there, and not one text."""
+    """Write a schema in the target language.
+
+    XMD has no lists. With `keep_lists` each becomes an object and a relation there, and not one text.
+    """
     losses = Losses()
     if keep_lists and target == "xmd":
         schema = relational(schema, losses, lists_too=True)
