@@ -40,11 +40,17 @@ def in_examples(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if blocks(page, "console")], ids=lambda page: page.name
 )
-def test_commands_print_what_the_page_shows(page, in_examples):
+def test_commands_print_what_the_page_shows(page, in_examples, tmp_path):
+    """A page is followed in one shell: a `cd` holds for the commands after it."""
+    folder = tmp_path / "folder"
+    folder.write_text(str(tmp_path if page.name == "README.md" else Path.cwd()))
     for block in blocks(page, "console"):
         for command, shown in re.findall(r"(?m)^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", block):
             done = subprocess.run(
-                ["bash", "-c", command], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8"
+                ["bash", "-c", f'cd "$(< "$0")"\n{command}\npwd > "$0"', folder],
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
+                encoding="utf-8",
             )
             assert re.fullmatch(as_pattern(shown.rstrip()), done.stdout), f"$ {command}\n{done.stdout}"
 
