@@ -13,9 +13,12 @@ from memlint.parse.names import fold
 from memlint.parse.quoting import counted, listing
 from memlint.queries.stale import NEAREST_DEPENDENTS, StaleRow
 
+Section = tuple[str, list[StaleRow]]
 STYLES: dict[str, Style] = {"stale": "error", "drifted": "warning", "due": "warning", "unknown": "dim"}
 _OLDEST = 5
 _MOST_EVIDENCE = 4
+# Unless all are asked for, the lines of all sections together.
+_MOST_LINES = 150
 _BASES = {
     "last-verified": "verified",
     "last_accessed": "accessed",
@@ -72,6 +75,8 @@ def _text(rows: list[StaleRow], today: date, paint: Painter, everything: bool) -
         title = f"Only old, by a default limit: {len(old):,} memories. The oldest follow, and --all lists all"
         sections.append((title, oldest))
 
+    wanted = sum(len(group) for _, group in sections)
+    sections = sections if everything else _shortened(sections)
     listed = [row for _, group in sections for row in group]
     cells = iter(aligned([(state_of(row), row.path, age_of(row)) for row in listed], 80))
     lines = []
@@ -85,7 +90,25 @@ def _text(rows: list[StaleRow], today: date, paint: Painter, everything: bool) -
             if row.dependents:
                 lines.append(margin + paint(f"↳ needed by {visible(dependents_of(row, 5))}", "dim"))
         lines.append("")
+    if left_out := wanted - len(listed):
+        lines.append(
+            f"{counted(left_out, 'more memory is', 'more memories are')} not shown: --all lists all."
+        )
     return "\n".join([*lines, _totals(rows, today)]) + "\n"
+
+
+def _shortened(sections: list[Section]) -> list[Section]:
+    """Take the first rows of each section, as many as fit on a few screens."""
+    ranked = sorted((rank, at) for at, (_, group) in enumerate(sections) for rank in range(len(group)))
+    lines, kept = 0, Counter[int]()
+    for rank, at in ranked:
+        row = sections[at][1][rank]
+        # A section's first row brings its title and a blank line.
+        lines += (1 if rank else 3) + len(_evidence(row)) + bool(row.dependents)
+        if lines > _MOST_LINES:
+            break
+        kept[at] += 1
+    return [(title, group[: kept[at]]) for at, (title, group) in enumerate(sections) if kept[at]]
 
 
 def _markdown(rows: list[StaleRow], today: date, handles: Mapping[str, Sequence[str]]) -> str:

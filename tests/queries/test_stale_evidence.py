@@ -123,3 +123,13 @@ def test_the_commits_to_cited_files_since_the_verification(repo):
         (25, "Test", "change", ["src/old.py"]),
         (23, "Test", "change", ["src/retry.py"]),
     ]
+
+
+def test_the_text_of_a_large_store_fits_on_a_few_screens(repo):
+    fields = ("last-verified: 2020-01-01", "staleness-days: 5")
+    repo.write(*(memory(f"m{at}", *fields, f"owner: {'ops' if at else 'web'}") for at in range(300)))
+    text = repo.run("stale").stdout
+    assert len(text.splitlines()) < 160
+    assert "reference_m0.md" in text
+    assert f"{300 - text.count('reference_m')} more memories are not shown" in text
+    assert repo.run("stale", "--all").stdout.count("reference_m") == 300
