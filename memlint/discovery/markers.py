@@ -15,6 +15,10 @@ MARKER_FILES = (INDEX_NAME, *(dialect.marker for dialect in DIALECTS.values() if
 _CLAUDE_MEMORY = r"/\.claude/(?:agent-memory(?:-local)?/[^/]+|projects/[^/]+/memory)$"
 # A skill or a command may well be called `memory`.
 _CLAUDE_TOOLING = r"/\.claude/(?:skills|commands|plugins)/"
+# What Claude Code keeps in `.claude` besides memory, though it has frontmatter too.
+CLAUDE_FOLDERS = frozenset(
+    {"agents", "commands", "hooks", "output-styles", "plans", "plugins", "rules", "skills", "worktrees"}
+)
 _CODE_OR_DOCS = frozenset({"src", "doc", "docs"})
 
 

@@ -12,7 +12,7 @@ from memlint.dialects.dialect import Dialect
 from memlint.dialects.instructions import NAMES
 from memlint.dialects.roles import role_of
 from memlint.dialects.traits import CARD, NOTE, TYPED
-from memlint.discovery.markers import declares_store, is_named_as_store
+from memlint.discovery.markers import CLAUDE_FOLDERS, declares_store, is_named_as_store
 from memlint.discovery.project import Project
 from memlint.model.settings import CardsConfig, StoreConfig
 from memlint.system.paths import join, real, relative, within
@@ -109,7 +109,8 @@ class StoreFiles:
             folder = join(self.path, prefix).rstrip("/") or "/"
             listing = project.tree.listing(folder)
             names = project.markdown_files(folder)
-            if self.path == project.root and project.repository:
+            is_claude = folder.endswith("/.claude")
+            if is_claude or (self.path == project.root and project.repository):
                 names = [name for name in names if name not in NAMES]  # they instruct the whole project
             if not (selective and prefix) or self._holds_memories(folder, prefix, names):
                 self.folders.add(folder)
@@ -120,7 +121,7 @@ class StoreFiles:
                 self._passed_over.append(folder)
             for name in project.subfolders(folder):
                 path = join(folder, name)
-                if name[0] == "." or name.lower() in _NO_MEMORIES:
+                if name[0] == "." or name.lower() in _NO_MEMORIES or (is_claude and name in CLAUDE_FOLDERS):
                     if name not in listing.symlinks and not declares_store(project, path):
                         self._passed_over.append(path)
                     continue
