@@ -1,6 +1,7 @@
 """The project's files, for what a memory says of them. Paths are relative to the root."""
 
 import posixpath
+import re
 from collections.abc import Collection
 from contextlib import suppress
 from functools import cached_property, lru_cache
@@ -21,7 +22,7 @@ class ProjectFiles:
         self._root = root
         self._tree = tree
         self._repository = repository
-        self._anchors: dict[str, set[str] | None] = {}
+        self._anchors: dict[str, dict[str, str] | None] = {}
 
     @cached_property
     def paths(self) -> Collection[str]:
@@ -48,7 +49,7 @@ class ProjectFiles:
 
     def meant_by(self, written: str) -> str | None:
         """Find the one file that a path which leads nowhere can mean: by its end, or else by its name."""
-        parts = [part for part in written.casefold().split("/") if part not in ("", ".", "..")]
+        parts = [part for part in re.split(r"[/\\]", written.casefold()) if part not in ("", ".", "..")]
         namesakes = self._by_name.get(parts[-1], []) if parts else []
         ending = [path for path in namesakes if f"/{path.casefold()}".endswith("/" + "/".join(parts))]
         # A name that every folder may have, such as README.md, says too little by itself.
@@ -56,7 +57,7 @@ class ProjectFiles:
         found = ending or ([] if is_common else namesakes)
         return found[0] if len(found) == 1 else None
 
-    def anchors(self, path: str) -> set[str] | None:
+    def anchors(self, path: str) -> dict[str, str] | None:
         """List what a link may point at in the page at an absolute path. None if that is unreadable."""
         if path not in self._anchors:
             from memlint.parse.anchors import read_anchors

@@ -8,7 +8,7 @@ from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING
 
 from memlint.dialects.dialect import Dialect, FileSettings
-from memlint.dialects.levels import FIELDS, MEMORIES, Levels
+from memlint.dialects.levels import FIELDS, HARMLESS, MEMORIES, Levels
 from memlint.dialects.outline import Fields, Outline, Request
 from memlint.dialects.traits import CARD
 from memlint.model.document import Role
@@ -86,7 +86,7 @@ def _outline(request: Request, today: date) -> Outline:
 CARDS = Dialect(
     name="cards",
     rules=_RULES,
-    minor={"invalid-field": "warning"},
+    minor=HARMLESS | {"invalid-field": "warning"},
     marker=".memory-config.json",
     fits=lambda signs: signs.share(CARD) > 0.5,
     policy=Policy(
@@ -100,6 +100,7 @@ CARDS = Dialect(
     describe=_describe,
     schema="cards",
     other_role=_skipped,
+    how_to_exempt="; if this is no card, add its name to `skip_patterns` in .memory-config.json",
     may_be_bare=_is_dated_log,
     implied=_implied,
     starter=_starter,

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from memlint.dialects.governed import GOVERNED, undated_outline
-from memlint.dialects.levels import Levels
+from memlint.dialects.levels import HARMLESS, Levels
 from memlint.dialects.traits import FRONTMATTER, LIFECYCLE, SAVED_BY_CLAUDE, Signs
 from memlint.model.document import Role
 
@@ -45,7 +45,8 @@ def _attachment(file: MemoryFile) -> Role | None:
     has_keys = file.fields.keys() & {"name", "description"} or (
         kind and kind.text.lower() in file.schema.types
     )
-    is_memory = "/" not in file.path or has_keys
+    # A skill has a name and a description too.
+    is_memory = "/" not in file.path or (has_keys and file.document.file_name != "SKILL.md")
     return None if is_memory else "attachment"
 
 
@@ -53,7 +54,14 @@ CLAUDE = replace(
     GOVERNED,
     name="claude",
     rules=_RULES,
-    minor={"invalid-field": "warning", "missing-frontmatter": "info", "duplicate-name": "info"},
+    minor=HARMLESS
+    | {
+        "invalid-field": "warning",
+        "missing-frontmatter": "info",
+        "duplicate-name": "info",
+        "superseded-exists": "info",
+        "unindexed": "info",
+    },
     fits=_fits,
     policy=replace(GOVERNED.policy, ages_on_request=True),
     free_keys=("version",),

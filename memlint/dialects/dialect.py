@@ -58,6 +58,8 @@ class Dialect(Struct, frozen=True, kw_only=True):
     name: str
     # The rules that apply, each with its level.
     rules: Levels
+    # Added to the help for a file that lacks what every memory has.
+    how_to_exempt: str = ""
     # A lower level for the faults that a rule's `minor_if` picks.
     minor: dict[str, Severity] = {}
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from memlint.dialects.dialect import Dialect, Scattered
-from memlint.dialects.levels import MARKDOWN, Levels
+from memlint.dialects.levels import HARMLESS, MARKDOWN, Levels
 from memlint.model.syntax import Text
 from memlint.parse.globs import split_patterns
 from memlint.parse.imports import read_imports
@@ -49,6 +49,7 @@ def _describe(file: MemoryFile) -> None:
 INSTRUCTIONS = Dialect(
     name="instructions",
     rules=_RULES,
+    minor=HARMLESS,
     scattered=Scattered("instruction file", _candidates),
     describe=_describe,
     schema="instructions",

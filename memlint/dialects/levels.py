@@ -1,5 +1,6 @@
 """The levels of rules that several dialects share. A rule that is `off` runs if it is asked for."""
 
+from memlint.model.finding import Severity
 from memlint.model.settings import Level
 
 Levels = dict[str, Level]
@@ -18,6 +19,9 @@ MARKDOWN: Levels = {
     "tool-residue": "warning",
     "unused-suppression": "warning",
 }
+
+# For the faults of those rules that mislead no agent, in a dialect that is not meant to be strict.
+HARMLESS: dict[str, Severity] = {"merge-conflict": "info", "broken-anchor": "info"}
 
 # For memories in any format.
 MEMORIES: Levels = MARKDOWN | {

@@ -7,7 +7,7 @@ from datetime import date
 from typing import TYPE_CHECKING
 
 from memlint.dialects.dialect import Dialect
-from memlint.dialects.levels import MEMORIES, Levels
+from memlint.dialects.levels import HARMLESS, MEMORIES, Levels
 from memlint.dialects.outline import Outline, Request
 from memlint.dialects.traits import NOTE
 from memlint.model.document import INVALID_DAYS
@@ -53,6 +53,7 @@ def _outline(request: Request, _today: date) -> Outline:
 NOTES = Dialect(
     name="notes",
     rules=_RULES,
+    minor=HARMLESS,
     fits=lambda signs: signs.share(NOTE) > 0.5,
     outline=_outline,
     policy=Policy(

@@ -12,7 +12,8 @@ from memlint.parse.names import anchor_key
 _PARSER = pyromark.Markdown(options=pyromark.Options.ENABLE_WIKILINKS | pyromark.Options.ENABLE_STRIKETHROUGH)
 
 
-def read_anchors(text: str) -> set[str]:
+def read_anchors(text: str) -> dict[str, str]:
+    """By its `anchor_key`, give each anchor as a link would spell it."""
     fences = find_fences(text)
     body = text[fences.body_start :] if fences and fences.closed else text
     headings: list[str] = []
@@ -25,8 +26,10 @@ def read_anchors(text: str) -> set[str]:
                 headings.append("")
         elif inside and isinstance(event, dict):
             headings[-1] += event.get("Text") or event.get("Code") or ""
+    titles = [re.sub(r"\{#.*\}\s*$", "", heading).strip() for heading in headings]
+    slugs = {anchor_key(title): re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles}
     # GitHub numbers the repeats of a heading.
-    counts = Counter(anchor_key(re.sub(r"\{#.*\}\s*$", "", heading)) for heading in headings)
-    repeats = (f"{key}{number}" for key, count in counts.items() for number in range(1, count))
+    counts = Counter(map(anchor_key, titles))
+    repeats = (f"{slugs[key]}-{number}" for key, count in counts.items() for number in range(1, count))
     marked = re.findall(r"""(?m)\b(?:id|name)=["']?([^"'\s>]+)|\{#([\w-]+)\}|(?<!\S)\^([\w-]+)\s*$""", body)
-    return {*counts, *repeats, *(anchor_key("".join(groups)) for groups in marked)}
+    return {anchor_key(one): one for one in (*repeats, *map("".join, marked))} | slugs

@@ -85,7 +85,7 @@ def _faults(view: StoreView, kind: str, advice: str) -> StoreFaults:
             if drift.kind != kind or not drift.is_wrong:
                 continue
             if evidence.corrected:
-                help = f"write {quoted(evidence.corrected, 120)}"
+                help = f"write {quoted(evidence.corrected, 400)}"
             if others := [str(line) for line in evidence.other_lines]:
                 lines = "line" if len(others) == 1 else "lines"
                 help += f", here and on {lines} {listing(others, most=_MOST_LINES)}"

@@ -100,13 +100,15 @@ def _shown(view: StoreView, cycle: Cycle) -> str:
 
 @store_rule(
     "superseded-exists",
+    minor_if=lambda view, _document, fault: _is_put_away(view, fault),
     bad=memory("hosts-v2", "supersedes: hosts") | memory("hosts"),
     good=memory("hosts-v2", "supersedes: hosts"),
 )
 def superseded_exists(view: StoreView) -> StoreFaults:
     """A memory that another supersedes still exists.
 
-    The agent can recall either. No fix deletes a memory: move over what still holds, then delete it.
+    The agent can recall either. No fix deletes a memory: move over what still holds, then delete it. In
+    `claude` it is an info if the index no longer leads to the old one.
     """
     cycles = view.dependencies.succession_cycles
     cycle_of = {member: cycle for cycle in cycles for member in cycle.members}
@@ -129,6 +131,11 @@ def superseded_exists(view: StoreView) -> StoreFaults:
             yields_to=tuple(conflicts),
         )
         yield source, fault
+
+
+def _is_put_away(view: StoreView, fault: Fault) -> bool:
+    old = view.by_path.get(fault.related.path or "") if fault.related else None
+    return old is not None and view.index is not None and not view.is_indexed(old)
 
 
 @store_rule(

@@ -31,10 +31,11 @@ def missing_field(file: MemoryFile) -> Faults:
         typos = [
             SameCause("misspelled-field", typed) for typed, meant in _misspelled(file).items() if meant == key
         ]
+        help = file.schema.advice_on(key, file.values)
         yield Fault(
             node.key_span if node else WHOLE_FILE,
             f"`{key}` is {'empty' if node else 'missing'}",
-            file.schema.advice_on(key, file.values),
+            f"{help}{file.dialect.how_to_exempt}" if help and key == "description" else help,
             key,
             yields_to=(*typos, SameCause("truncated-value", key)),
             cause=file.path,

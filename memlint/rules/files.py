@@ -1,6 +1,7 @@
 """Whether a file and its frontmatter can be read as their author meant."""
 
 import re
+from bisect import bisect_right
 
 from memlint.dialects.file import MemoryFile
 from memlint.model.finding import Fault, Pointer, SameCause
@@ -8,7 +9,7 @@ from memlint.model.fix import AddFrontmatter, Quote, Replace, SetValue, Unescape
 from memlint.model.syntax import WHOLE_FILE, Node, Text
 from memlint.parse.escaped_body import decoding, escaped_line_breaks
 from memlint.parse.fences import PROSE_KEYS, find_fences, key_lines, without_comment
-from memlint.parse.quoting import quoted
+from memlint.parse.quoting import listing, quoted
 from memlint.parse.secrets import MASK
 from memlint.parse.source import rest_of_line
 from memlint.rules.examples import memory, page
@@ -19,6 +20,10 @@ _CLOSING_TAG = (
     r"</(?:\w+:)?(?:content|parameter|invoke|function_calls|tool_call|tool_use|file_text|new_string)>"
 )
 _RESIDUE = rf"({_CLOSING_TAG}(?:\s*{_CLOSING_TAG})*)\s*\Z"
+_CONFLICT_TALK = (
+    r"(?i)\b(?:conflict\w*|conflits?|conflitos?|konflikt\w*|конфликт\w*)|冲突|衝突|コンフリクト|충돌"
+)
+_LIKELY_AN_EXAMPLE = "this code block has a merge conflict, which may be an example"
 _NO_SPACE = r"[\w-]+(?::\S|：)"
 
 
@@ -67,10 +72,11 @@ def missing_frontmatter(file: MemoryFile) -> Faults:
         return
     description = _first_line(file.prose)
     fields = file.dialect.starter(file, description) if description and not file.secrets else {}
-    required = ", ".join(f"`{key}`" for key in file.schema.keys if key in file.schema.required)
+    required = listing([f"`{key}`" for key in file.schema.keys if key in file.schema.required])
+    help = f"start the file with {required} between two `---` lines{file.dialect.how_to_exempt}"
     message = "the file has no frontmatter" if file.text.strip() else "the file is empty"
     edits = (AddFrontmatter(fields),) if fields else ()
-    yield Fault(WHOLE_FILE, message, f"open it with {required} between two `---` lines", edits=edits)
+    yield Fault(WHOLE_FILE, message, help, edits=edits)
 
 
 def _first_line(prose: str) -> str:
@@ -213,6 +219,7 @@ def truncated_value(file: MemoryFile) -> Faults:
 
 @file_rule(
     "merge-conflict",
+    minor_if=lambda _view, _document, fault: fault.message == _LIKELY_AN_EXAMPLE,
     scope="markdown",
     bad=memory("deploys", body="<<<<<<< HEAD\nShip on Mondays.\n=======\nShip daily.\n>>>>>>> faster"),
     good=memory("deploys", body="Ship daily."),
@@ -221,7 +228,8 @@ def merge_conflict(file: MemoryFile) -> Faults:
     """A merge's conflict markers are still in the file.
 
     The agent reads both sides as true. In a code block only a whole conflict counts, with all three
-    markers; a memory that teaches them can suppress this rule.
+    markers; a memory that teaches them can suppress this rule. Except in `governed`, it is an info if the
+    paragraph that leads into the block speaks of conflicts.
     """
     text = file.text
     if ">" not in text and "<" not in text:
@@ -233,10 +241,21 @@ def merge_conflict(file: MemoryFile) -> Faults:
     for conflict in re.finditer("<=*>?|>", kinds):
         start = markers[conflict.start()].start()
         if re.fullmatch("<=+>", conflict[0]) or not file.markdown.in_code(start):
-            help = "keep one side, and delete the markers"
+            message, help = "a merge conflict is unresolved", "keep one side, and delete the markers"
             if file.markdown.in_code(start):
                 help += "; for an example, put `<!-- memlint: ignore merge-conflict -->` above the block"
-            yield Fault(rest_of_line(text, start), "a merge conflict is unresolved", help)
+                if re.search(_CONFLICT_TALK, _lead_in(file, start)):
+                    message = _LIKELY_AN_EXAMPLE
+            yield Fault(rest_of_line(text, start), message, help)
+
+
+def _lead_in(file: MemoryFile, at: int) -> str:
+    """Give the paragraph or heading just above the code block that holds an offset."""
+    blocks = file.markdown.code_blocks
+    above = bisect_right(blocks, at, key=lambda block: block[0])
+    opening = blocks[above - 1][0] if above else 0
+    before = file.text[max(opening - 500, file.body_start) : opening]
+    return re.split(r"\n\s*\n|```|~~~", before.rstrip())[-1]
 
 
 @file_rule(

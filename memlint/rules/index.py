@@ -14,6 +14,7 @@ from memlint.model.fix import AddToIndex, Fix, Relink, Replace, Unfixable
 from memlint.model.syntax import WHOLE_FILE
 from memlint.parse.index import utf16_length
 from memlint.parse.index_layout import Block, joined, read_sections
+from memlint.parse.names import nfc
 from memlint.parse.quoting import counted, listing, quoted
 from memlint.parse.source import rest_of_line
 from memlint.rules.examples import memory
@@ -22,6 +23,8 @@ from memlint.rules.rule import Example, Faults, StoreFaults, file_rule, store_ru
 from memlint.system.paths import relative
 
 _NAMED = 8
+# Text shows more unlisted memories than this as one block.
+_MOST_APART = 10
 _LONGEST_SECTION = 10
 _SHORTEN = "run `memlint index --split`, which moves entries to sub-indexes, or shorten them"
 _MEMORY_FIELDS = r"(?m)^---\r?\nname: .*\ndescription: "
@@ -159,6 +162,7 @@ def index_duplicate_entry(view: StoreView) -> StoreFaults:
 
 @store_rule(
     "unindexed",
+    minor_if=lambda view, document, _fault: _is_superseded(view, document),
     proves="unreachable",
     spans_writes=True,
     fix="safe",
@@ -173,7 +177,8 @@ def unindexed_memory(view: StoreView) -> StoreFaults:
     that in turn. If it does not, the sub-index is reported, once for all that it lists.
 
     The fix adds an entry under the heading that fits. It stops before the index is nearly full, and never
-    copies a secret. `memlint index --split` makes room for the rest.
+    copies a secret. `memlint index --split` makes room for the rest. In `claude`, a memory that another
+    supersedes is only an info.
     """
     if view.index is None or view.index.index is None:
         return
@@ -183,6 +188,7 @@ def unindexed_memory(view: StoreView) -> StoreFaults:
     limits = view.store.config.index
     lines = limits.max_lines * NEARLY_FULL - view.index.index.lines
     size = limits.max_size * NEARLY_FULL - view.index.index.size
+    is_common = len(view.indexing.unlisted) > _MOST_APART
     for document, hidden in [*view.indexing.detached, *((one, []) for one in view.indexing.unlisted)]:
         fault = Fault(WHOLE_FILE, f"{INDEX_NAME} does not list this memory")
         if hidden:
@@ -191,16 +197,23 @@ def unindexed_memory(view: StoreView) -> StoreFaults:
                 f"{INDEX_NAME} does not lead to this sub-index, so the agent misses {memories} in it"
             )
             fault.parts = tuple(memory.label for memory in hidden)
-        if not can_be_listed(document):
+        if _is_superseded(view, document):
+            fault.help = "another memory supersedes it: delete it once nothing in it is needed"
+        elif not can_be_listed(document):
             fault.help = "give the file a name that can be typed and holds no secret, then link it"
         elif lines >= 1 and size >= (needed := 1 + utf16_length(line_for(document))):
             lines, size = lines - 1, size - needed
             fault.help = f"add a line to {INDEX_NAME} that links it"
+            fault.cause = "room" if is_common and not hidden else ""
             fault.edits = (AddToIndex(document.path),)
         else:
             fault.help = "the index has no room for it: run `memlint index --split`"
             fault.cause, fault.edits = "" if hidden else "no room", (Unfixable(FULL),)
         yield document, fault
+
+
+def _is_superseded(view: StoreView, document: Document) -> bool:
+    return nfc(document.label) in view.dependencies.successors
 
 
 @store_rule(

@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 
+from memlint.analysis.suggest import Suggester
 from memlint.analysis.view import StoreView
 from memlint.model.document import Document, Link
 from memlint.model.finding import Fault
@@ -15,6 +16,9 @@ from memlint.rules.examples import memory, page
 from memlint.rules.rule import StoreFaults, store_rule
 from memlint.system.paths import relative, within
 
+_ONLY_A_NUMBER = ", only one with that number"
+# A suggestion is of no use once it is cut short.
+_WHOLE = 400
 _HOSTS = memory("hosts", body="## Staging\n\nIt is wiped on Fridays.")
 _AMARA = page("people/amara.md", "title: Amara Okafor", "permalink: main/people/amara")
 
@@ -45,7 +49,7 @@ def broken_link(view: StoreView) -> StoreFaults:
             else None
         )
         if meant := moved_to or file_of_that_name(view, document, link):
-            fault.help = f"did you mean {quoted(_from(view, document, meant), 100)}?"
+            fault.help = f"did you mean {quoted(_from(view, document, meant), _WHOLE)}?"
             fault.edits = (Relink(link.span, meant),)
         else:
             fault.help = misspelled_file(view, document, link) or "correct the link, or make it plain text"
@@ -87,7 +91,7 @@ def misspelled_file(view: StoreView, document: Document, link: Link) -> str | No
     near = view.paths.nearest(path[:-3]) if is_markdown(path) else None
     if near is None or f"{near}.md" == document.path:
         return None
-    return f"did you mean {quoted(_from(view, document, f'{near}.md'), 100)}?"
+    return f"did you mean {quoted(_from(view, document, f'{near}.md'), _WHOLE)}?"
 
 
 def _from(view: StoreView, document: Document, path: str) -> str:
@@ -97,6 +101,7 @@ def _from(view: StoreView, document: Document, path: str) -> str:
 
 @store_rule(
     "broken-anchor",
+    minor_if=lambda _view, _document, fault: fault.message.endswith(_ONLY_A_NUMBER),
     bad=memory("deploys", body="See [staging](reference_hosts.md#testing).") | _HOSTS,
     good=memory("deploys", body="See [staging](reference_hosts.md#staging).") | _HOSTS,
 )
@@ -104,8 +109,10 @@ def broken_anchor(view: StoreView) -> StoreFaults:
     """A link points at a heading or block that its page does not have.
 
     GitHub's slugs and Obsidian's headings both count, as do `^block` ids and HTML anchors. A wikilink to
-    a page that has no headings at all is left alone, since it opens all there is.
+    a page that has no headings at all is left alone, since it opens all there is. Except in `governed`, a
+    link that gives only a heading's number is an info, since an agent finds its way from that.
     """
+    suggesters: dict[str | None, Suggester] = {}
     for document in view.store.documents:
         for link in (*document.links, *document.other_links):
             if link.fragment and not re.fullmatch(r"L\d+(?:-L?\d+)?|top|\W+", link.fragment):
@@ -119,7 +126,23 @@ def broken_anchor(view: StoreView) -> StoreFaults:
                     page = quoted(link.target, 100) if link.target else "this page"
                     message = f"{page} has no heading {quoted(link.fragment)}"
                     help = "point at a heading that it has, or drop the part from `#` on"
+                    if meant := _numbered(link.fragment, anchors):
+                        message += _ONLY_A_NUMBER
+                    else:
+                        if path not in suggesters:
+                            suggesters[path] = Suggester(anchors.values())
+                        meant = suggesters[path].nearest(link.fragment)
+                    # Obsidian wants the heading's own words, and not its slug.
+                    if meant and not link.wiki:
+                        help = f"did you mean {quoted(f'{link.target}#{meant}', _WHOLE)}?"
                     yield document, Fault(link.span, message, help, f"{link.target}#{link.fragment}")
+
+
+def _numbered(fragment: str, anchors: dict[str, str]) -> str | None:
+    """Find the heading that opens with this number, as `5. Deploys` does for `5`."""
+    if not re.fullmatch(r"\d+(?:\.\d+)*", fragment):
+        return None
+    return next((one for one in anchors.values() if one.startswith(f"{anchor_key(fragment)}-")), None)
 
 
 @store_rule(
@@ -148,7 +171,7 @@ def unresolved_wikilink(view: StoreView) -> StoreFaults:
             message = f"no memory is called {quoted(link.target, 100)}"
             fault = Fault(link.span, message, subject=link.target)
             if not _suggest_exact(view, document, link, fault):
-                fault.help = view.link_targets.hint(link.target)
+                fault.help = view.link_targets.hint(link.target) or "write that memory, or correct the link"
             yield document, fault
 
 

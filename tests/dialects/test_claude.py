@@ -78,3 +78,57 @@ def test_only_the_path_below_the_root_says_that_claude_code_wrote_it(repo):
         assert repo.json("check", cwd=cwd)["stores"] == [
             {"path": "memory", "dialect": "governed", "files": 1}
         ]
+
+
+def test_an_index_beside_claude_codes_own_folders_makes_no_memories_of_them(repo):
+    tool = ("name: ship", "description: Ship it")
+    repo.write(
+        {".claude/MEMORY.md": "- [a](a.md)\n", ".claude/CLAUDE.md": "Read @docs/gone.md\n"},
+        page(".claude/a.md", "name: a", "description: d", "type: user"),
+        *(page(f".claude/{path}", *tool) for path in ("commands/ship.md", "agents/ship.md", "skills/s/x.md")),
+        page(".claude/rules/web.md", "description: Web", "paths: web/**"),
+    ).commit()
+    assert levels(repo) == [("broken-import", "warning"), ("unmatched-glob", "warning")]
+
+
+def test_a_skill_in_a_store_is_no_memory(repo):
+    repo.write(saved("a"), listed("a"), page(f"{M}/ship/SKILL.md", "name: ship", "description: Ship it"))
+    assert levels(repo) == []
+
+
+def test_a_superseded_memory_is_an_error_only_while_the_index_leads_to_it(repo):
+    repo.write(saved("new", "supersedes: old"), saved("old"), listed("new", "old"))
+    assert levels(repo) == [("superseded-exists", "error")]
+    repo.write(listed("new")).run("check", "--fix")
+    assert levels(repo) == [("superseded-exists", "info"), ("unindexed", "info")]
+
+
+def test_many_unlisted_memories_are_one_block(repo):
+    repo.write(*(saved(f"m{at}") for at in range(12)), listed())
+    assert repo.run("check").stdout.count("[unindexed]") == 1
+    assert len(levels(repo)) == 12
+
+
+CONFLICT = "```\n<<<<<<< HEAD\na\n=======\nb\n>>>>>>> main\n```"
+
+
+@pytest.mark.parametrize(
+    ("body", "level"),
+    [
+        (f"A conflict looks like this:\n\n{CONFLICT}", "info"),
+        (f"## Merge conflicts\n{CONFLICT}", "info"),
+        (f"Run:\n\n{CONFLICT}", "error"),
+        (f"Ports may conflict.\n\nRun:\n\n{CONFLICT}", "error"),
+        (f"A conflict looks like this:\n\n{CONFLICT.strip('`')}", "error"),
+    ],
+)
+def test_a_conflict_that_the_text_introduces_is_taken_for_an_example(repo, body, level):
+    assert levels(repo.write(saved("a", body=body), listed("a"))) == [("merge-conflict", level)]
+    repo.write({"memlint.toml": f'[[store]]\npath = "{M}"\ndialect = "governed"\n'})
+    assert ("merge-conflict", "error") in levels(repo)
+
+
+@pytest.mark.parametrize(("fragment", "level"), [("5", "info"), ("6", "warning")])
+def test_an_agent_finds_a_heading_by_its_number(repo, fragment, level):
+    repo.write(saved("a", body=f"[x](#{fragment})\n\n## 5. Deploys"), listed("a"))
+    assert levels(repo) == [("broken-anchor", level)]

@@ -10,6 +10,7 @@ from memlint.rules.rule_set import RuleSet
 from kit import card, index, memory, page
 
 A = "memory/reference_a.md"
+LONG = f"{'ramp_' * 25}.py"
 # Help that spells out what to write in place of what is marked.
 REPLACEMENT = r"(?:did you mean|write|depend on|such as|raise it to) `?([^`?]+?)`?(?:\?| instead|$|\. )"
 LITERAL = {
@@ -29,6 +30,10 @@ LINKS = {
     "a wikilink": ("hsots", [memory("a", body="[[hsots]]"), memory("hosts")]),
     "a link": ("reference_hsots.md", [memory("a", body="[h](reference_hsots.md)"), memory("hosts")]),
     "a link to code": ("ramp.py", [memory("a", body="[r](ramp.py)"), {"app/ramp.py": ""}]),
+    "a link with backslashes": ("app\\ramp.py", [memory("a", body="[r](app\\ramp.py)"), {"app/ramp.py": ""}]),
+    "a long name": (LONG, [memory("a", body=f"[r]({LONG})"), {f"app/{LONG}": ""}]),
+    "a renumbered heading": ("#9-code-style", [memory("a", body="[r](#9-code-style)\n\n## 4. Code style")]),
+    "a heading's number": ("#4", [memory("a", body="[r](#4)\n\n## 4. Code style")]),
     "an index entry": ("old/reference_a.md", [memory("a"), index("- [A](old/reference_a.md)")]),
     "an import": ("@style.md", [{"CLAUDE.md": "@style.md\n", "docs/style.md": ""}]),
 }
@@ -78,6 +83,13 @@ def test_the_setting_that_is_named_allows_a_type_of_ones_own(repo):
     (finding,) = findings(repo.write(card("a"), card("b", type="goal"), {"memory/.memory-config.json": "{}"}))
     assert (finding["severity"], "`types`" in finding["help"]) == ("warning", True)
     assert findings(repo.write({"memlint.toml": '[[store]]\npath = "memory"\ntypes = ["goal"]\n'})) == []
+
+
+def test_the_setting_that_is_named_exempts_a_file_that_is_no_card(repo):
+    repo.write(card("a"), {"memory/.memory-config.json": "{}", "memory/map.md": "# Map\n"})
+    (finding,) = findings(repo)
+    assert "`skip_patterns`" in finding["help"]
+    assert findings(repo.write({"memory/.memory-config.json": '{"skip_patterns": ["map.md"]}'})) == []
 
 
 def test_the_suppression_that_is_named_allows_an_example_of_a_conflict(repo):
