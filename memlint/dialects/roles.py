@@ -3,7 +3,7 @@
 from memlint.model.document import INDEX_NAME, Role
 
 _EXEMPT = {"readme", "changelog", "contributing", "code_of_conduct", "security", "license", "codeowners"}
-_EXEMPT |= {"claude", "claude.local", "agents", "memory", "index"}
+_EXEMPT |= {"claude", "claude.local", "agents", "gemini", "memory", "index"}
 
 
 def role_of(path: str, has_frontmatter: bool) -> Role:

@@ -108,3 +108,8 @@ def test_only_what_must_not_be_seen_fails_the_run(repo):
 def test_a_ratchet_knows_them(repo):
     repo.write({"CLAUDE.md": "@gone.md\n@a.md\n", "a.md": "A.\n"}).commit().git("rm", "a.md")
     assert repo.findings("--since", "HEAD") == ["broken-import CLAUDE.md:2"]
+
+
+@pytest.mark.parametrize("name", ["CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", "GEMINI.md"])
+def test_one_inside_a_store_is_no_memory(repo, name):
+    assert repo.write(memory("a"), {f"memory/{name}": "Be brief.\n"}).findings() == []
