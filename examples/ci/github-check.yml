@@ -15,7 +15,7 @@ jobs:
     steps:
       - uses: actions/checkout@v5
         with:
-          fetch-depth: 0 # `since` needs the base commit
+          fetch-depth: 0 # citations and `since` need git's history
           persist-credentials: false
       - uses: OWNER/memlint@main
         with:

@@ -16,6 +16,7 @@ jobs:
     steps:
       - uses: actions/checkout@v5
         with:
+          fetch-depth: 0 # citations need git's history
           persist-credentials: false
       - uses: OWNER/memlint@main
         with:

@@ -26,6 +26,8 @@ repos:
 # To check each pull request, add to a job in .github/workflows/:
 steps:
   - uses: actions/checkout@v5
+    with:
+      fetch-depth: 0 # citations need git's history
   - uses: OWNER/memlint@main
 """
 

@@ -98,3 +98,10 @@ def test_the_gitlab_recipe_reports_everything_and_fails_on_what_is_new(repo):
     assert bash(repo, script, CI_MERGE_REQUEST_DIFF_BASE_SHA="").returncode == 1
     assert bash(repo, script, CI_MERGE_REQUEST_DIFF_BASE_SHA="HEAD").returncode == 0
     assert len(json.loads(repo.read("gl-code-quality-report.json"))) == 1
+
+
+def test_every_recipe_fetches_the_history_that_citations_need(repo):
+    suggested = repo.write(memory("a")).run("init")
+    recipes = [recipe.read_text() for recipe in RECIPES.glob("github-*.yml")]
+    for text in (suggested.stdout + suggested.stderr, *recipes):
+        assert "fetch-depth: 0" in text
