@@ -54,7 +54,7 @@ io.stdout:write(vim.json.encode(seen))
 
 @pytest.mark.skipif(not shutil.which("nvim"), reason="Neovim is not installed")
 def test_diagnostics_a_fix_and_a_rename(repo, tmp_path):
-    (setup,) = re.findall(r"(?s)```lua\n(.*?)```", (PROJECT / "docs/editor.md").read_text(encoding="utf-8"))
+    (setup,) = re.findall(r"(?s)```lua\n(.*?)```", (PROJECT / "docs/agents.md").read_text(encoding="utf-8"))
     (tmp_path / "test.lua").write_text(setup + SCRIPT, encoding="utf-8")
     ((name, text),) = memory("a", "depends-on: [road-map]").items()
     repo.write({name: text.replace("A thing", "Rule: a thing")}, memory("road-map")).commit()
