@@ -16,8 +16,9 @@ from memlint.parse.frontmatter import Frontmatter, read_frontmatter
 from memlint.parse.index import read_index
 from memlint.parse.links import frontmatter_links, is_markdown
 from memlint.parse.markdown import read_markdown
+from memlint.parse.names import fold
 from memlint.parse.secret_lines import SecretLines, touches, withhold
-from memlint.parse.secrets import Secret
+from memlint.parse.secrets import MASK, Secret
 from memlint.parse.source import source_text
 from memlint.system.reading import UnreadableError, as_utf8, digest
 
@@ -105,11 +106,20 @@ def _withhold_secret_lines(file: MemoryFile) -> None:
     document = file.document
     if (description := file.fields.get("description")) and touches(document.secret_lines, description.span):
         document.description = ""
-    document.type = document.type and withhold(document.type)
+    if document.type not in file.schema.types and (typed := file.text_of("type")):
+        document.type = _shown(document, typed)
     names = (document.name, document.title, document.owner, document.version, document.tier)
-    for name in (*names, *document.domains, *document.depends_on, *document.supersedes):
-        if name:
-            name.text = withhold(name.text)
+    for name in filter(None, (*names, *document.domains)):
+        name.text = _shown(document, name)
+    for name in (*document.depends_on, *document.supersedes):
+        name.text = withhold(name.text)
+
+
+def _shown(document: Document, value: Text) -> str:
+    """Mask a value from a secret's line, unless the file's path shows it anyway."""
+    if touches(document.secret_lines, value.span) and fold(value.text) not in fold(document.path):
+        return MASK * len(value.text)
+    return withhold(value.text)
 
 
 def _role(source: Source, dialect: Dialect, frontmatter: Frontmatter | None) -> Role:

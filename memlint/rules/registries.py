@@ -11,6 +11,7 @@ from memlint.model.store import REGISTRY_FILES
 from memlint.model.syntax import Text
 from memlint.parse.names import nfc
 from memlint.parse.quoting import quoted
+from memlint.parse.secrets import MASK
 from memlint.rules.examples import memory
 from memlint.rules.rule import StoreFaults, store_rule
 
@@ -58,7 +59,7 @@ def _unregistered(view: StoreView, field: str) -> StoreFaults:
     known, suggester, values = set(registry.values), Suggester(registry.values), _VALUES[field]
     for document in view.memories:
         for value in values(document):
-            if value.text in known or nfc(value.text) in known:
+            if value.text in known or nfc(value.text) in known or MASK in value.text:
                 continue
             meant = registry.spelling(value.text)
             if meant != value.text:

@@ -31,6 +31,7 @@ FRONTMATTERS = [
     *({key: BOTH} for key in ("name", *FIELDS, "title", "owner", "domain", "version", "created", "x")),
     {"depends-on": f"[{WEAK}, {KEY_ID}, {HALF}]"},
     {"description": f"{WEAK} {HALF} # {KEY_ID}"},
+    *({key: f"{WEAK} # {KEY_ID}"} for key in ("name", "type", "title", "owner", "domain", "tier", "version")),
     {f"{WEAK} {HALF}": KEY_ID},
     {"description": f"{WEAK}: {KEY_ID}: {HALF}"},
     {"description": f"[{WEAK}: {KEY_ID}: {HALF}"},
@@ -104,6 +105,7 @@ def test_no_output_quotes_a_line_that_holds_a_secret(repo, turn, dialect):
     assert len({found.split(":")[0] for found in repo.findings("--select", "secret")}) == len(files)
 
     outputs = {" ".join(command): repo.run(*command) for command in VIEWS}
+    outputs["review"] = repo.run("review", "--today", "2030-01-01", stdin="s\n" * len(files))
     # The hook is told of each file in one of the dialects.
     for event, path in [("Stop", ""), *(("PostToolUse", path) for path in list(files)[turn::4])]:
         written = {"file_path": str(repo.root / path)}
@@ -147,3 +149,10 @@ def test_help_still_names_the_command_to_run(repo):
         "findings"
     ]
     assert [one["help"].split(" writes")[0] for one in findings] == ["`memlint init`"]
+
+
+def test_a_secret_in_a_comment_causes_no_other_finding(repo):
+    fields = (f"name: a # {TOKEN}", "description: d", f"type: reference # {TOKEN}", f"owner: ada # {TOKEN}")
+    repo.write(page("memory/reference_a.md", *fields), memory("b", "depends-on: [a]"))
+    repo.write({"memory/registries/owners.md": "- ada: Ada\n"})
+    assert repo.findings() == [f"secret reference_a.md:{line}" for line in (2, 4, 5)]
