@@ -43,6 +43,13 @@ class Relink(Struct, tag=True, frozen=True):
     path: str
 
 
+class DropEntry(Struct, tag=True, frozen=True):
+    """Take the `line` that opens with `link` out of an index. What else it says stays, as a comment."""
+
+    line: Span
+    link: Span
+
+
 class Rename(Struct, tag=True, frozen=True):
     """Change the memory's name, and every reference to it."""
 
@@ -67,4 +74,16 @@ class Unfixable(Struct, tag=True, frozen=True):
     reason: str
 
 
-Fix = Unfixable | Replace | SetValue | Quote | Unescape | AddFrontmatter | Relink | Rename | Move | AddToIndex
+Fix = (
+    Unfixable
+    | Replace
+    | SetValue
+    | Quote
+    | Unescape
+    | AddFrontmatter
+    | Relink
+    | DropEntry
+    | Rename
+    | Move
+    | AddToIndex
+)

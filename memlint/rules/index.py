@@ -10,7 +10,7 @@ from memlint.analysis.view import StoreView
 from memlint.dialects.file import MemoryFile
 from memlint.model.document import INDEX_NAME, Document, Index, Link
 from memlint.model.finding import Fault, Pointer
-from memlint.model.fix import AddToIndex, Fix, Relink, Replace, Unfixable
+from memlint.model.fix import AddToIndex, DropEntry, Fix, Relink, Unfixable
 from memlint.model.syntax import WHOLE_FILE
 from memlint.parse.index import utf16_length
 from memlint.parse.index_layout import Block, joined, read_sections
@@ -99,7 +99,8 @@ def index_dead_entry(view: StoreView) -> StoreFaults:
     """The index links a file that does not exist.
 
     The agent is told of a memory that it cannot open. The fix points the entry at the one unindexed file that
-    it can only mean, or else deletes a one-line entry.
+    it can only mean, or else takes out a one-line entry. What that says beside the link stays, as a
+    comment, which the agent does not load.
     """
     dead = [(document, link) for document, link, _ in view.unresolved if document.index and not link.wiki]
     orphans = {one.path for one in view.indexing.unindexed} if dead else set()
@@ -125,14 +126,14 @@ def _fix_entry(view: StoreView, document: Document, link: Link, orphans: set[str
     line = document.index.entries.get(link.start)
     following = bisect_left(document.links, link.end, key=lambda other: other.start)
     alone = line and all(other.start >= line[1] for other in document.links[following : following + 1])
-    return (Replace(line, ""),) if line and alone else ()
+    return (DropEntry(line, link.span),) if line and alone else ()
 
 
 def _may_be_elsewhere(view: StoreView, path: str) -> bool:
-    """Tell whether another checkout may have the file: in a submodule, outside a sparse one, or ignored."""
+    """Tell whether another checkout may have the file, because git ignores it."""
     inside, index = (relative(one, view.store.root) for one in (path, f"{view.store.path}/{INDEX_NAME}"))
     # Where the whole store is ignored, there is no other copy of it.
-    return view.files.exists(inside) or view.files.ignored([inside, index]) == {inside}
+    return view.files.ignored([inside, index]) == {inside}
 
 
 @store_rule(

@@ -185,3 +185,18 @@ def test_after_a_move_every_link_leads_where_it_led(repo, bodies, destination, r
     )
     assert done.returncode == 0 or destination in bodies
     assert before.items() <= targets().items()
+
+
+@pytest.mark.parametrize(
+    ("entry", "left"),
+    [
+        ("- [Gone](gone.md)\n", ""),
+        ("- [Gone](gone.md) — wiped on Fridays\n", "<!-- Gone — wiped on Fridays -->\n"),
+        ("  - **[Gone](gone.md)**: wiped\r\n", "  <!-- Gone: wiped -->\r\n"),
+        ("- [Gone](gone.md) — a --> b\n", "- [Gone](gone.md) — a --> b\n"),
+    ],
+)
+def test_a_dead_entry_leaves_its_words(repo, entry, left):
+    repo.write(memory("a"), {"memory/MEMORY.md": f"- [A](reference_a.md)\n{entry}"})
+    repo.run("check", "--fix", "--unsafe-fixes")
+    assert repo.read("memory/MEMORY.md") == f"- [A](reference_a.md)\n{left}"

@@ -13,7 +13,7 @@ from memlint.findings.ratchet import Known
 from memlint.findings.run_rules import run_rules
 from memlint.findings.selection import Selection
 from memlint.model.finding import Finding
-from memlint.model.fix import AddFrontmatter, AddToIndex, Move, Rename, Replace, Unfixable
+from memlint.model.fix import AddFrontmatter, AddToIndex, DropEntry, Move, Rename, Replace, Unfixable
 from memlint.operations.draft import Draft
 from memlint.operations.fix.frontmatter import add_frontmatter
 from memlint.operations.fix.renames import rename_all
@@ -150,7 +150,7 @@ def _stage(finding: Finding) -> int:
             return _RENAME
         case Move():
             return _MOVE
-        case Replace(text=""):
+        case Replace(text="") | DropEntry():
             return _DELETION
         case AddToIndex():
             return _INDEX

@@ -1,6 +1,7 @@
 """Turning the fixes that change one file's text into edits of that file."""
 
 import posixpath
+import re
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import groupby
@@ -8,8 +9,8 @@ from itertools import groupby
 from memlint.analysis.view import StoreView
 from memlint.model.document import Document
 from memlint.model.finding import Finding
-from memlint.model.fix import AddFrontmatter, Fix, Quote, Relink, Replace, SetValue, Unescape
-from memlint.model.syntax import Text
+from memlint.model.fix import AddFrontmatter, DropEntry, Fix, Quote, Relink, Replace, SetValue, Unescape
+from memlint.model.syntax import Span, Text
 from memlint.operations.draft import Draft
 from memlint.operations.rename.link_targets import link_edits, path_to
 from memlint.parse.edits import Edit, EditError, edited, line_end
@@ -101,6 +102,20 @@ def _edits(
             link = next(link for link in (*document.links, *document.other_links) if link.span == span)
             target = path_to(posixpath.normpath(join(view.store.path, path)), parent(finding.file), link)
             edits = list(link_edits(text, link, path if link.wiki else target))
+        case DropEntry(line, span):
+            edits = [Edit(*line, _words_of_entry(text, line, span))]
     if not edits:
         raise EditError("the fix does not fit the file's text")
     return edits
+
+
+def _words_of_entry(text: str, line: Span, link: Span) -> str:
+    """Turn an entry into a comment, or into nothing if it is only a link."""
+    entry, rest = text[slice(*line)], text[link[1] : line[1]]
+    if not re.search(r"[^\W_]", rest):
+        return ""
+    if "-->" in entry or "<!--" in entry:
+        raise EditError("its line has a comment, so its words cannot be kept in one")
+    indent, ending = entry[: len(entry) - len(entry.lstrip())], entry[len(entry.rstrip()) :]
+    label = text[link[0] + 1 : text.rfind("]", *link)]
+    return f"{indent}<!-- {label}{rest.lstrip('*_').rstrip()} -->{ending}"
