@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import cached_property, lru_cache
 
 from memlint.parse.source import source_text
-from memlint.system.paths import join
+from memlint.system.paths import join, relative
 from memlint.system.reading import UnreadableError
 from memlint.system.repository import Repository
 from memlint.system.tree import Tree
@@ -42,7 +42,15 @@ class ProjectFiles:
         full = posixpath.normpath(join(self._root, path))
         if full == self._root or self._tree.is_file(full) or self._tree.is_folder(full):
             return True
+        return self.is_out_of_sight(path)
+
+    def is_out_of_sight(self, path: str) -> bool:
         return self._repository is not None and self._repository.is_out_of_sight(path)
+
+    @cached_property
+    def in_submodules(self) -> list[str]:
+        submodules = self._repository.submodules() if self._repository else []
+        return [join(relative(one.root, self._root), path) for one in submodules for path in one.paths]
 
     def ignored(self, paths: Collection[str]) -> set[str]:
         return self._repository.would_ignore(paths) if self._repository and paths else set()

@@ -11,6 +11,7 @@ from memlint.model.syntax import Text
 from memlint.parse.globs import split_patterns
 from memlint.parse.imports import read_imports
 from memlint.parse.links import is_markdown
+from memlint.parse.source import line_at
 
 if TYPE_CHECKING:
     from memlint.dialects.file import MemoryFile
@@ -36,8 +37,10 @@ def _describe(file: MemoryFile) -> None:
         # Only a rule file's fields mean anything.
         file.frontmatter, file.document.opaque = None, False
     elif file.frontmatter and file.frontmatter.root:
-        # Claude Code reads a value that only lacks quotes, such as `**/*.ts`.
-        file.frontmatter.error = None
+        # Claude Code reads a key's value that only lacks quotes, such as `**/*.ts`, but not a list's item.
+        lines = (file.text[line_at(file.text, one.start)[0]] for one in file.frontmatter.repairs)
+        if all(first.isalpha() for first in lines):
+            file.frontmatter.error = None
         if paths := file.fields.get("paths"):
             nodes = paths.value if isinstance(paths.value, list) else [paths]
             values = [(node.value, node.span) for node in nodes if isinstance(node.value, str)]

@@ -49,7 +49,9 @@ def _culprit(source: str, at: int) -> tuple[int, int] | None:
 
 
 def _is_text(key: str | None, value: str) -> bool:
-    """Prose may open with a bracket or a dash. Under any other key, that is a broken list."""
+    """Prose may open with a bracket or a dash, and a path pattern with braces. Else it is a broken list."""
+    if re.match(r"\{[^{}:]*\}[/.*]", value):
+        return True
     if value.startswith(("[", "{")):
         return key in PROSE_KEYS and ("]" in value or "}" in value)
     return key in PROSE_KEYS or not re.match(r"""- |("[^"]*"|'[^']*'), *["']""", value)

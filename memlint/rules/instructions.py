@@ -33,7 +33,7 @@ def broken_import(view: StoreView) -> StoreFaults:
         (document, written, path)
         for document in view.store.documents
         for written in document.imports
-        if re.fullmatch(_PLAINLY_A_PATH, written.text)
+        if _is_a_path(view, document.path, written.text)
         and not written.text.startswith("/")
         and not (
             path := posixpath.normpath(posixpath.join(posixpath.dirname(document.path), written.text))
@@ -49,6 +49,15 @@ def broken_import(view: StoreView) -> StoreFaults:
                 meant = posixpath.relpath(f"/{found}", posixpath.dirname(f"/{document.path}"))
                 help = f"did you mean {quoted(f'@{meant}', 100)}?"
             yield document, Fault(written.span, message, help, written.text)
+
+
+def _is_a_path(view: StoreView, source: str, written: str) -> bool:
+    """A file of any kind counts if it starts in a folder that exists, which a package's scope does not."""
+    folder = posixpath.join(posixpath.dirname(source), written.partition("/")[0])
+    return bool(
+        re.fullmatch(_PLAINLY_A_PATH, written)
+        or (re.fullmatch(r"[\w.-]+/[\w ./-]*\w\.[a-z]{1,6}", written) and view.files.exists(folder))
+    )
 
 
 @store_rule(
@@ -87,5 +96,8 @@ def _matches_nothing(view: StoreView, folder: str, glob: str) -> bool:
     inside = f"{folder}/" if folder else ""
     if any(matches(path[len(inside) :]) for path in view.files.paths if path.startswith(inside)):
         return False
-    # It may be meant for files that git does not list, such as generated ones.
-    return not view.files.ignored([inside + re.sub(r"[*?]+", "x", one).strip("/") for one in patterns])
+    # It may be meant for files that git does not list: those of a submodule, or generated ones.
+    if any(matches(path[len(inside) :]) for path in view.files.in_submodules if path.startswith(inside)):
+        return False
+    samples = [inside + re.sub(r"[*?]+", "x", one).strip("/") for one in patterns]
+    return not (any(map(view.files.is_out_of_sight, samples)) or view.files.ignored(samples))

@@ -19,6 +19,8 @@ from memlint.system.paths import relative, within
 _ONLY_A_NUMBER = ", only one with that number"
 # A suggestion is of no use once it is cut short.
 _WHOLE = 400
+# What GitHub or a browser follows without an anchor: lines, the top, or a piece of text.
+_NO_ANCHOR = r"L\d+(?:C\d+)?(?:-L?\d+(?:C\d+)?)?|top|\W+|.*:~:text=.*"
 _HOSTS = memory("hosts", body="## Staging\n\nIt is wiped on Fridays.")
 _AMARA = page("people/amara.md", "title: Amara Okafor", "permalink: main/people/amara")
 
@@ -57,18 +59,26 @@ def broken_link(view: StoreView) -> StoreFaults:
 
 
 def really_missing(view: StoreView, links: list[tuple[Document, Link]]) -> Iterator[tuple[Document, Link]]:
-    """Leave out the links to what git ignores or keeps out of the checkout, unless that is a memory."""
+    """Leave out the links to what git ignores or keeps out of the checkout."""
     store = view.store
     paths = [posixpath.normpath(f"{store.path_of(document)}/../{link.target}") for document, link in links]
-    beyond = {
-        path: relative(path, store.root)
-        for path in paths
-        if within(path, store.root) and not (view.memories and is_markdown(path) and within(path, store.path))
-    }
-    ignored = view.files.ignored(beyond.values())
-    for one, path in zip(links, paths, strict=True):
-        if path not in beyond or not (beyond[path] in ignored or view.files.exists(beyond[path])):
-            yield one
+    inside = {path: relative(path, store.root) for path in paths if within(path, store.root)}
+    sources = {one.path: relative(store.path_of(one), store.root) for one, _ in links}
+    ignored = view.files.ignored(
+        {*inside.values(), *(sources.values() if inside and within(store.path, store.root) else ())}
+    )
+    for (document, link), path in zip(links, paths, strict=True):
+        # An index must lead to its memories, and an ignored store has no other copy of them.
+        must_be_here = (
+            view.memories
+            and is_markdown(path)
+            and within(path, store.path)
+            and (document.index or sources[document.path] in ignored)
+        )
+        if path not in inside or not (
+            (inside[path] in ignored and not must_be_here) or view.files.exists(inside[path])
+        ):
+            yield document, link
 
 
 def file_of_that_name(view: StoreView, document: Document, link: Link) -> str | None:
@@ -115,7 +125,7 @@ def broken_anchor(view: StoreView) -> StoreFaults:
     suggesters: dict[str | None, Suggester] = {}
     for document in view.store.documents:
         for link in (*document.links, *document.other_links):
-            if link.fragment and not re.fullmatch(r"L\d+(?:-L?\d+)?|top|\W+", link.fragment):
+            if link.fragment and not re.fullmatch(_NO_ANCHOR, link.fragment):
                 if link.wiki and view.store.policy.exact_lookup and view.follow(document, link).path:
                     continue  # the `#` is part of a note's title
                 path = view.resolve(document, link).path if link.target else view.store.path_of(document)

@@ -70,7 +70,7 @@ def test_an_import_starts_at_its_own_file(repo):
         ('"*.ts"', 0),
         ("src/**/*.{ts,tsx}, docs/**", 1),
         ("[src/**, lib/**]", 1),
-        ("\n  - **/*.ts\n  - **/*.go", 1),
+        ("\n  - '**/*.ts'\n  - '**/*.go'", 1),
         ("./src/*.ts", 1),
         ("src", 0),
         ("dist/**/*.js", 0),
@@ -113,3 +113,19 @@ def test_a_ratchet_knows_them(repo):
 @pytest.mark.parametrize("name", ["CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", "GEMINI.md"])
 def test_one_inside_a_store_is_no_memory(repo, name):
     assert repo.write(memory("a"), {f"memory/{name}": "Be brief.\n"}).findings() == []
+
+
+def test_an_import_of_code_from_a_folder_that_exists(repo):
+    repo.write({"CLAUDE.md": "@src/app.ts\n@src/gone.ts\n@vendor/chart.js\n", "src/app.ts": ""})
+    assert repo.findings() == ["broken-import CLAUDE.md:2"]
+
+
+def test_a_pattern_may_open_with_braces(repo):
+    assert repo.write(page(RULE, "paths: {src,lib}/*.{ts,tsx}"), {"src/app.ts": ""}).findings() == []
+
+
+def test_a_lists_item_needs_its_quotes(repo):
+    repo.write(page(RULE, "paths:", "  - **/*.ts"), {"src/app.ts": ""})
+    assert repo.findings() == ["invalid-frontmatter a.md:3"]
+    repo.run("check", "--fix", "--unsafe-fixes")
+    assert repo.findings() == []
