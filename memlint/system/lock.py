@@ -1,11 +1,12 @@
-"""The lock by which runs that write take turns. It is kept among the temporary files, outside every store."""
+"""The lock by which runs that write take turns. It is kept outside every store."""
 
 import os
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 
+from memlint.system.cache_folder import cache_folder
 from memlint.system.git import git_root
-from memlint.system.paths import absolute
+from memlint.system.paths import absolute, join, real
 from memlint.system.reading import digest
 
 _PATIENCE_SECONDS = 2
@@ -20,20 +21,29 @@ def lock_names(paths: Iterable[str]) -> set[str]:
 @contextmanager
 def locked(names: Iterable[str], on_wait: Callable[[], object] = lambda: None) -> Iterator[None]:
     """Hold the locks. `on_wait` is called when another run keeps one for long."""
-    from tempfile import gettempdir
-
     from filelock import FileLock, Timeout
 
-    # Users cannot open each other's files there.
-    user = os.getuid() if hasattr(os, "getuid") else ""
     with ExitStack() as held:
         # In one order, so that no two runs wait for each other.
-        for name in sorted(names):
-            key = digest(os.fsencode(f"{user}:{name}")).hex()
-            lock = FileLock(os.path.join(gettempdir(), f"memlint-{key}.lock"))
+        for path in dict.fromkeys(path for name in sorted(names) for path in _lock_files(name)):
+            lock = FileLock(path)
             try:
                 held.enter_context(lock.acquire(_PATIENCE_SECONDS, _POLL_SECONDS))
             except Timeout:
                 on_wait()
                 held.enter_context(lock.acquire())
         yield
+
+
+def _lock_files(name: str) -> list[str]:
+    """Runs may differ in their temporary folders, so a lock is also taken in git's folder, or the cache."""
+    from tempfile import gettempdir
+
+    # Users cannot open each other's files.
+    user = os.getuid() if hasattr(os, "getuid") else ""
+    key = digest(os.fsencode(f"{user}:{name}")).hex()
+    shared = join(name, ".git") if name and os.path.isdir(join(name, ".git")) else cache_folder()
+    with suppress(OSError):
+        os.makedirs(shared, mode=0o700, exist_ok=True)
+    usable = [shared] if os.path.isdir(shared) and os.access(shared, os.W_OK) else []
+    return [real(join(folder, f"memlint-{key}.lock")) for folder in (*usable, gettempdir())]

@@ -1,3 +1,4 @@
+import os
 import subprocess
 
 import pytest
@@ -6,7 +7,7 @@ from kit import MEMLINT, index, memory
 
 
 @pytest.mark.parametrize("in_git", [True, False])
-def test_writers_take_turns_from_any_folder(repo, in_git):
+def test_writers_take_turns_from_any_folder(repo, tmp_path_factory, in_git):
     repo.write(memory("a"), index("- [A](reference_a.md)"))
     if in_git:
         repo.commit()
@@ -15,6 +16,7 @@ def test_writers_take_turns_from_any_folder(repo, in_git):
         subprocess.Popen(
             [*MEMLINT, "new", "reference", f"t{at}", "--description", "A topic", "--store", store],
             cwd=folder,
+            env=os.environ | {"TMPDIR": str(tmp_path_factory.mktemp("own"))},
             stdout=subprocess.DEVNULL,
         )
         for at, folder in enumerate([repo.root, store, repo.root.parent] * 2)
