@@ -66,8 +66,8 @@ def _is_earlier_output(path: str, before: bytes, after: bytes) -> bool:
     if before == after or os.path.exists(_receipt(path, before)):
         return True
     if not before.strip():
-        # An empty memory, index or instruction file is still one.
-        return not path.lower().endswith(".md")
+        # An empty memory, index, instruction file or configuration is still one.
+        return not path.lower().endswith((".md", ".toml"))
     if kind := kind_of_output(after):
         return kind_of_output(before) == kind
     # It may have been compiled on another machine. Git keeps it in case it was not.

@@ -37,6 +37,11 @@ def open_workspace(
         for start in starts or [here]:
             found.search(start, named=bool(starts))
     except NoStoreError:
+        if not starts and options.tracked and options.home is None and found.has_home():
+            raise NoStoreError(
+                f"the only memory is in {shown(projects.home)}, which no commit holds:"
+                " add --home to check it, or drop --tracked"
+            ) from None
         if starts or not found.add_home():
             raise
     if options.home or not (starts or found.asked):
@@ -148,7 +153,7 @@ class _Stores:
         if options.home is False or (options.home is None and options.tracked):
             return False
         home = self._projects.home
-        if not self._projects.of(self._projects.here).markdown_files(home):
+        if not self.has_home():
             if options.home and not options.marked_only:
                 raise MemlintError(f"Claude Code has no memory for this project: {home} holds none")
             return False
@@ -157,6 +162,9 @@ class _Stores:
         self._add_home_store()
         self.targets.append(home)
         return True
+
+    def has_home(self) -> bool:
+        return bool(self._projects.of(self._projects.here).markdown_files(self._projects.home))
 
     def in_order(self) -> list[StoreFiles]:
         stores = [self._folders[path] for path in sorted(self._folders)]

@@ -130,3 +130,11 @@ def test_it_can_be_verified_and_retired(repo, home):
     text = repo.read(home / "feeds.md")
     assert ("last-verified" in text, repo.run("retire", home / "feeds.md").returncode) == (True, 0)
     assert (repo.read(home / ".retired/feeds.md"), "feeds" in repo.read(home / "MEMORY.md")) == (text, False)
+
+
+def test_tracked_says_that_the_only_memory_is_at_home(repo):
+    home = home_of(repo.root)
+    done = repo.commit().write(saved(home, "a"), home_index(home, "a")).run("check", "--tracked")
+    assert done.returncode == 2
+    assert "add --home" in done.stderr
+    assert repo.run("check", "--tracked", "--home").returncode == 0
