@@ -78,6 +78,7 @@ class Answers:
             said.append(f"It is kept as {shown(plan.kept_at)}.")
         if places := [f"{shown(one.path)}:{one.line}" for one in plan.mentions]:
             said.append(f"It is still mentioned at {listing(places, most=3)}.")
+        said += [f"References were not looked for in {gap}." for gap in plan.gaps[:3]]
         return " ".join(said)
 
     def fix(self, path: str) -> tuple[str, str]:

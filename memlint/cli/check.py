@@ -13,6 +13,7 @@ from memlint.findings.run_rules import check_selection, run_rules
 from memlint.findings.selection import Selection
 from memlint.model.errors import MemlintError
 from memlint.model.finding import SEVERITIES, Severity
+from memlint.model.fix import Move, Rename
 from memlint.output import text
 from memlint.output.findings import FORMATS, render
 from memlint.parse.quoting import counted
@@ -110,6 +111,10 @@ def command(
             replace(one, fix=None) if (one.rule, one.path) in declined else one for one in result.findings
         ]
         result = replace(result, findings=findings)
+    if any(one.fix and isinstance(one.edits[0], Rename | Move) for one in result.findings):
+        from memlint.operations.fix.renames import without_blocked_renames
+
+        result = replace(result, findings=without_blocked_renames(workspace, result.findings))
     if statistics:
         emit(text.statistics(result, colour=in_colour()))
     elif not diff:

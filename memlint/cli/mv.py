@@ -49,4 +49,4 @@ def command(old: str, new: str, name: str | None, diff: bool, options: StoreOpti
     note(f"{action}, with the references in {counted(others, 'other file')}." if others else f"{action}.")
     for fault in naming_faults(draft.workspace, destination):
         note(f"note: {fault.message} ({fault.rule})")
-    report_mentions(moved.mentions)
+    report_mentions(moved.mentions, moved.gaps)

@@ -49,4 +49,4 @@ def command(ref: str, path: str | None, into: str | None, diff: bool, options: S
     note(f"{action}, with changes to {counted(others, 'other file')}." if others else f"{action}.")
     if plan.kept_at:
         note(f"{did('Kept', 'keep', diff=diff)} it as {shown(plan.kept_at)}, since git does not have it.")
-    report_mentions(plan.mentions)
+    report_mentions(plan.mentions, plan.gaps)

@@ -113,8 +113,10 @@ def report_declined(declined: Iterable[Declined]) -> None:
         note(f"{shown(one.path)} is left as it is: {one.reason}")
 
 
-def report_mentions(mentions: Iterable["Mention"]) -> None:
+def report_mentions(mentions: Iterable["Mention"], gaps: list[str]) -> None:
     if places := list(dict.fromkeys(map(str, mentions))):
         note(f"memlint cannot rewrite {counted(len(places), 'other mention')}, which you may need to update:")
         for place in places:
             note(f"  {place}")
+    for gap in dict.fromkeys(gaps):
+        note(f"note: references were not looked for in {gap}")

@@ -140,18 +140,24 @@ class Repository:
 
     def submodules(self) -> list[Repository]:
         """Those that are checked out, each at the version that this one has of it."""
+        return [
+            Repository(folder).at(commit if self.is_commit else self.version)
+            for folder, commit in self._pinned().items()
+            if is_repository(folder)
+        ]
+
+    def absent_submodules(self) -> list[str]:
+        """The absolute paths of those that are not checked out."""
+        return [folder for folder in self._pinned() if not is_repository(folder)]
+
+    def _pinned(self) -> dict[str, str]:
         if not os.path.exists(join(self.root, ".gitmodules")):
-            return []
-        pinned = {
+            return {}
+        return {
             join(self.root, path): commit
             for path, (mode, commit) in self.entries.items()
             if mode == _SUBMODULE
         }
-        return [
-            Repository(folder).at(commit if self.is_commit else self.version)
-            for folder, commit in pinned.items()
-            if is_repository(folder)
-        ]
 
     def fork_point(self, ref: str) -> str:
         """Find the commit at which `HEAD` forked from `ref`."""

@@ -4,14 +4,18 @@ import posixpath
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from msgspec.structs import replace
+
 from memlint.analysis.view import StoreView
 from memlint.model.document import Document
 from memlint.model.finding import Finding
 from memlint.model.fix import Move, Rename
 from memlint.operations.draft import Draft
-from memlint.operations.rename.plan import Relocation, relocate
+from memlint.operations.rename.plan import Relocation, relocate, why_mentioned
 from memlint.parse.quoting import quoted
-from memlint.system.paths import join, parent
+from memlint.parse.secrets import mask
+from memlint.system.paths import join, parent, printable
+from memlint.workspace.workspace import Workspace
 
 
 def rename_all(draft: Draft, findings: Sequence[Finding]) -> tuple[Draft, dict[str, str]]:
@@ -22,17 +26,12 @@ def rename_all(draft: Draft, findings: Sequence[Finding]) -> tuple[Draft, dict[s
         (view, one.name.text) for view in draft.workspace.all_views for one in view.memories if one.name
     )
     for finding in findings:
-        (edit,), member = finding.edits, draft.workspace.find(finding.file)
-        assert member
-        view, memory = member
+        (edit,), relocation = finding.edits, _relocation(draft.workspace, finding)
+        view, memory = relocation.view, relocation.document
         if isinstance(edit, Rename):
-            relocation, reason = (
-                Relocation(view, memory, name=edit.name),
-                why_spoken_for(view, memory, edit.name),
-            )
+            reason = why_spoken_for(view, memory, edit.name)
         else:
             assert isinstance(edit, Move)
-            relocation = Relocation(view, memory, destination=join(parent(finding.file), edit.file_name))
             reason = why_spoken_for(view, memory, edit.file_name, edit.file_name[:-3])
             if view not in dead_entries:
                 dead_entries[view] = set(_dead_entries(view))
@@ -48,6 +47,27 @@ def rename_all(draft: Draft, findings: Sequence[Finding]) -> tuple[Draft, dict[s
         return draft, refused
     done = relocate(draft, wanted)
     return done.draft, refused | done.refused
+
+
+def without_blocked_renames(workspace: Workspace, findings: Sequence[Finding]) -> list[Finding]:
+    """Take the fix from each finding whose rename a mention would stop, and say so in its help."""
+    blocked = {}
+    for kind in (Rename, Move):
+        asked = {one.file: one for one in findings if one.fix and isinstance(one.edits[0], kind)}
+        wanted = {path: _relocation(workspace, one) for path, one in asked.items()}
+        for path, reason in why_mentioned(workspace, wanted).items() if wanted else ():
+            help = "; ".join(filter(None, (asked[path].help, f"use `memlint mv`, since {reason}")))
+            blocked[id(asked[path])] = replace(asked[path], fix=None, help=mask(printable(help)))
+    return [blocked.get(id(one), one) for one in findings]
+
+
+def _relocation(workspace: Workspace, finding: Finding) -> Relocation:
+    (edit,), member = finding.edits, workspace.find(finding.file)
+    assert member
+    if isinstance(edit, Rename):
+        return Relocation(*member, name=edit.name)
+    assert isinstance(edit, Move)
+    return Relocation(*member, destination=join(parent(finding.file), edit.file_name))
 
 
 def why_spoken_for(view: StoreView, memory: Document, *names: str) -> str | None:

@@ -36,6 +36,8 @@ class Relocated(Struct):
     refused: dict[str, str]
     # Those that no longer hold, and that cannot be rewritten.
     mentions: list[Mention]
+    # Where there may be more: `References.gaps`.
+    gaps: list[str] = []
 
 
 def relocate(draft: Draft, wanted: Mapping[str, Relocation], *, despite_mentions: bool = False) -> Relocated:
@@ -64,8 +66,14 @@ def relocate(draft: Draft, wanted: Mapping[str, Relocation], *, despite_mentions
         )
         if not failed:
             trial.together = True
-            return Relocated(trial, refused, [one for one in mentions if one.of in moved])
+            return Relocated(trial, refused, [one for one in mentions if one.of in moved], references.gaps)
         refused |= failed
+
+
+def why_mentioned(workspace: Workspace, wanted: Mapping[str, Relocation]) -> dict[str, str]:
+    """Say, by path, which relocations a mention would stop."""
+    references = find_references(workspace, [_departure(path, one) for path, one in wanted.items()])
+    return _mentioned(list(_outside_indexes(workspace, wanted, references.mentions)))
 
 
 def _departure(path: str, relocation: Relocation) -> Departure:

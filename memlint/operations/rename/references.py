@@ -62,13 +62,15 @@ class References(Struct):
     links: dict[str, list[Reference]]
     # What cannot be rewritten.
     mentions: list[Mention]
+    # The places that could not be searched, each as a phrase.
+    gaps: list[str]
 
 
 def find_references(workspace: Workspace, departures: Sequence[Departure]) -> References:
-    found = References({}, [])
+    found = References({}, [], [])
     finder = MentionFinder(departures, workspace.tree)
     reader = _LinkReader(workspace, departures)
-    for path, text, keys in search(workspace, [*finder.keys, URL_SCHEME], links=["[["]):
+    for path, text, keys in search(workspace, [*finder.keys, URL_SCHEME], ["[["], found.gaps):
         mentioned = set(finder.find(path, text, keys))
         covered: list[Span] = []
         if is_markdown(path) and (
@@ -106,6 +108,8 @@ class _LinkReader:
     def __init__(self, workspace: Workspace, departures: Sequence[Departure]) -> None:
         self.departing = {one.path: one for one in departures}
         self._workspace = workspace
+        repositories = filter(None, (project.repository for project in workspace.projects))
+        self._submodules = [one.root for top in repositories for one in top.work_tree.submodules()]
         self._views = [
             view
             for view in workspace.all_views
@@ -119,6 +123,8 @@ class _LinkReader:
         except UnreadableError:
             return [], []  # it cannot be rewritten, so all that it has are mentions
         member = find_document(self._workspace, path)
+        if not member and any(within(path, root) for root in self._submodules):
+            return [], []  # nor is another repository's file
         written, bare = _links_in(text, member[1] if member else None)
         if member:
             written = [

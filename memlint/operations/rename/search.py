@@ -9,9 +9,9 @@ from memlint.parse.links import is_markdown
 from memlint.parse.source import with_line_feeds
 from memlint.system.git import is_repository
 from memlint.system.outputs import kind_of_output
-from memlint.system.paths import join, real, relative, within
-from memlint.system.reading import MIB, UnreadableError
-from memlint.system.repository import STAGED
+from memlint.system.paths import join, real, relative, shown, within
+from memlint.system.reading import MIB, UnreadableError, is_binary
+from memlint.system.repository import STAGED, Repository
 from memlint.workspace.workspace import Workspace
 
 RETIRED_FOLDER = ".retired"
@@ -25,11 +25,12 @@ _BLANK_OTHERS = bytes(byte if byte in WORD_BYTES else 32 for byte in range(256))
 
 
 def search(
-    workspace: Workspace, keys: Collection[str], links: Collection[str]
+    workspace: Workspace, keys: Collection[str], links: Collection[str], gaps: list[str]
 ) -> Iterator[tuple[str, str, list[str]]]:
     """Yield the path and text of each file that has some of the keys, and those keys.
 
     A key is the start of a word, or any other text. `links` count only in Markdown outside the loaded stores.
+    `gaps` gets a phrase for each place that cannot be searched.
     """
     everywhere = {os.fsencode(key) for key in keys}
     words = {key for key in everywhere if not key.strip(WORD_BYTES)} if len(keys) > _FEW else set()
@@ -37,7 +38,8 @@ def search(
     outside = others | {link.encode() for link in links}
     loaded = {view.store.path_of(one) for view in workspace.all_views for one in view.store.documents}
     listed = {path for project in workspace.projects for path in _files(project, workspace, keys)}
-    for path, data in _contents(workspace, sorted(loaded | listed)):
+    gaps += _out_of_reach(workspace)
+    for path, data in _contents(workspace, sorted(loaded | listed), gaps):
         plain = data.replace(b"\\_", b"_")
         found = [
             key for key in (others if path in loaded or not is_markdown(path) else outside) if key in plain
@@ -51,20 +53,23 @@ def search(
 
 
 def searchable_text(workspace: Workspace, path: str) -> str:
-    return next((_decoded(data) for _, data in _contents(workspace, [path])), "")
+    return next((_decoded(data) for _, data in _contents(workspace, [path], [])), "")
 
 
 def _decoded(data: bytes) -> str:
     return with_line_feeds(data.decode("utf-8-sig", "surrogateescape"))
 
 
-def _contents(workspace: Workspace, paths: list[str]) -> Iterator[tuple[str, bytes]]:
+def _contents(workspace: Workspace, paths: list[str], gaps: list[str]) -> Iterator[tuple[str, bytes]]:
     absent = []
     for path in paths:
         try:
             yield path, _as_text(path, workspace.tree.read(path, _MAX_SIZE))
-        except UnreadableError:
-            absent += [] if path in workspace.tree.overlay or os.path.lexists(path) else [path]
+        except UnreadableError as error:
+            if os.path.isfile(path) and path not in workspace.tree.overlay:
+                gaps += [] if is_binary(path) else [f"{shown(path)}, which {error}"]
+            elif not (path in workspace.tree.overlay or os.path.lexists(path)):
+                absent.append(path)
     # A sparse checkout leaves files in git alone.
     for repository in filter(None, (project.repository for project in workspace.projects)) if absent else ():
         names = {relative(path, repository.root): path for path in absent}
@@ -90,14 +95,31 @@ def _counts(path: str, data: bytes) -> bool:
     return not (is_made_again or os.path.islink(path) or f"/{RETIRED_FOLDER}/" in path)
 
 
+def _out_of_reach(workspace: Workspace) -> Iterator[str]:
+    stores = [view.store.path for view in workspace.all_views if view.memories]
+    for project in workspace.projects:
+        if project.repository:
+            for path in project.repository.absent_submodules():
+                yield f"the submodule {shown(path)}, which is not checked out"
+        elif _is_too_wide(project) or project.root in stores:
+            yield "what lies around the store, since no git repository says where the project ends"
+
+
+def _is_too_wide(project: Project) -> bool:
+    return within(real(os.path.expanduser("~")), project.root)
+
+
 def _files(project: Project, workspace: Workspace, keys: Collection[str]) -> Iterator[str]:
-    """List a project's Markdown, and in git the other files that may have a key."""
+    """List a project's Markdown, and the other files that may have a key."""
     if project.repository is None:
-        is_too_wide = within(real(os.path.expanduser("~")), project.root)
-        for top in [view.store.path for view in workspace.all_views] if is_too_wide else [project.root]:
-            yield from _markdown_below(top)
-        return
-    repository = project.repository.work_tree
+        stores = [view.store.path for view in workspace.all_views]
+        for top in stores if _is_too_wide(project) else [project.root]:
+            yield from _text_below(top)
+    else:
+        yield from _in_git(project.repository.work_tree, keys)
+
+
+def _in_git(repository: Repository, keys: Collection[str]) -> Iterator[str]:
     names = repository.paths
     if len(keys) <= _FEW:
         # Only the staged version has files that are tracked but ignored, or outside a sparse checkout.
@@ -110,12 +132,17 @@ def _files(project: Project, workspace: Workspace, keys: Collection[str]) -> Ite
         names = frozenset([*filter(is_markdown, names), *os.fsdecode(hits).split("\0")[:-1]])
     # CLAUDE.local.md is ignored, and may well import a memory.
     for name in [*names, *filter(is_markdown, repository.ignored)]:
-        yield join(project.root, name)
+        yield join(repository.root, name)
+    for submodule in repository.submodules():
+        yield from _in_git(submodule, keys)
 
 
-def _markdown_below(top: str) -> Iterator[str]:
+def _text_below(top: str) -> Iterator[str]:
     for folder, folders, files in os.walk(top):
         folders[:] = [
             name for name in folders if name != "node_modules" and not is_repository(join(folder, name))
         ]
-        yield from (join(folder.replace(os.sep, "/"), name) for name in files if is_markdown(name))
+        if "pyvenv.cfg" in files:
+            folders.clear()
+        paths = (join(folder.replace(os.sep, "/"), name) for name in files)
+        yield from (path for path in paths if is_markdown(path) or not is_binary(path))

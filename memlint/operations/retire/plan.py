@@ -37,6 +37,8 @@ class Retirement(Struct):
     kept_at: str | None
     # What still names the memory, and cannot be rewritten.
     mentions: list[Mention]
+    # The places that could not be searched.
+    gaps: list[str] = []
 
 
 def plan_retire(
@@ -50,7 +52,7 @@ def plan_retire(
         if path in symlink_ends(workspace):
             raise EditError("it is a symlink, or a symlink leads to it")
         plan.draft.text(view, memory)
-        referrers = find_referrers(workspace, view, memory)
+        referrers, plan.gaps = find_referrers(workspace, view, memory)
         if successor:
             _check_successor(view, memory, successor)
         else:

@@ -22,7 +22,10 @@ class Referrer(Struct):
     mentions: list[Mention] = []
 
 
-def find_referrers(workspace: Workspace, view: StoreView, memory: Document) -> dict[str, Referrer]:
+def find_referrers(
+    workspace: Workspace, view: StoreView, memory: Document
+) -> tuple[dict[str, Referrer], list[str]]:
+    """Give them by path, and the places that could not be searched."""
     path = view.store.path_of(memory)
     file_name = nfc(memory.file_name)
     found: defaultdict[str, Referrer] = defaultdict(Referrer)
@@ -53,4 +56,4 @@ def find_referrers(workspace: Workspace, view: StoreView, memory: Document) -> d
     for mention in further.mentions:
         found[mention.path].mentions.append(mention)
     found.pop(path, None)
-    return dict(sorted(found.items()))
+    return dict(sorted(found.items())), further.gaps

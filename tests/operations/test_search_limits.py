@@ -1,0 +1,46 @@
+"""`mv`, `retire` and `check` say what stands in a rename's way, and where they could not look."""
+
+import pytest
+
+from kit import Repo, memory, page
+
+A = "memory/reference_a.md"
+COMMANDS = [("mv", A, "memory/reference_z.md"), ("retire", A)]
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_submodules(repo, command):
+    link = "[a](../memory/reference_a.md)\n"
+    source = Repo(repo.root.parent / "source").write({"x.md": link, "load.sh": f"cat ../{A}\n"}).commit()
+    repo.write(memory("a")).commit()
+    repo.git("-c", "protocol.file.allow=always", "submodule", "add", source.root, "tools")
+    done = repo.commit().run(*command, "--diff")
+    assert "tools/x.md:1" in done.stderr
+    assert "tools/load.sh:1" in done.stderr
+    assert "tools/" not in done.stdout
+    repo.git("submodule", "deinit", "--all")
+    assert "the submodule tools, which is not checked out" in repo.run(*command).stderr
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_outside_git(repo, command):
+    said = repo.write(memory("a"), {"load.sh": f"cat {A}\n"}).run(*command, "--diff").stderr
+    assert "load.sh:1" in said
+    assert "not looked for" not in said
+    inside = [word.removeprefix("memory/") for word in command]
+    assert "not looked for in what lies around the store" in repo.run(*inside, cwd="memory").stderr
+
+
+def test_a_file_that_is_too_large(repo, monkeypatch):
+    monkeypatch.setattr("memlint.operations.rename.search._MAX_SIZE", 1000)
+    repo.write(memory("a"), {"log.md": "text\n" * 1000}).commit()
+    assert "not looked for in log.md, which is 5,000 bytes" in repo.run(*COMMANDS[0]).stderr
+
+
+def test_no_fix_is_promised_that_a_mention_stops(repo):
+    repo.write(
+        *(page(f"memory/{name}.md", f"name: {name}", "description: d", "type: reference") for name in "ab")
+    )
+    stopped, free = repo.write({"load.sh": "cat memory/a.md\n"}).commit().json("check")["findings"]
+    assert (stopped["fix"], free["fix"]) == (None, "unsafe")
+    assert "load.sh:1" in stopped["help"]
