@@ -97,7 +97,8 @@ def command(
             )
             # What git has answered is of the files as they were named before.
             if not tracked and None in workspace.tree.overlay.values():
-                workspace, known = known_findings(options.load(paths), selection, since, baseline)
+                now = [path for path in workspace.targets if os.path.lexists(path)] if paths else []
+                workspace, known = known_findings(options.load(now), selection, since, baseline)
     else:
         workspace = options.load(paths, tracked=tracked)
         if not write_baseline:
