@@ -4,41 +4,42 @@ import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 
 from benchmarks.bench import Bench, a_memory, mdsmith, memlint
 from benchmarks.lsp_client import Client
 from benchmarks.stores import TODAY
+from benchmarks.tables import COMPARED, Rows, compared
 from benchmarks.timing import measure, program
 
-_EDITS, _STARTS = 15, 7
 # A typist's pause, in seconds.
 _PAUSE = 0.1
 _IMPORT = "import time; t = time.perf_counter(); import pygls.lsp.server; print(time.perf_counter() - t)"
 
 
-def server(bench: Bench) -> Iterator[tuple[str, ...]]:
-    yield "Files", "Case", "Time", "Against", "Time", "Ratio"
+def server(bench: Bench) -> Rows:
+    """Time the language server's diagnostics beside mdsmith's."""
+    yield "Files", "Case", *COMPARED
     ours, theirs = [program("memlint"), "server", "--today", str(TODAY)], [program("mdsmith"), "lsp"]
-    for files in (1000, 10_000):
+    for files, most in ((1000, 0.25), (10_000, 0.2)):
         root = bench.governed(files)
         mdsmith(root).prepare()
-        edits, starts = _edits(root, ours, theirs), _starts(root, ours)
-        for label, against, times in (
-            ("from an edit to its diagnostics", "mdsmith", edits),
-            ("from the start to the first", "twice a cached `check`, and pygls's import", starts),
+        edits, starts = _edits(root, bench.rounds(15), ours, theirs), _starts(root, bench.rounds(7), ours)
+        for label, against, times, limit in (
+            ("from an edit to its diagnostics", "mdsmith", edits, most),
+            ("from the start to the first", "twice a cached `check`, and pygls's import", starts, 1),
         ):
             own, other = map(statistics.median, zip(*times, strict=True))
-            yield f"{files:,}", label, f"{own:.3f} s", against, f"{other:.3f} s", f"{own / other:.2f}"
+            yield f"{files:,}", label, *compared(own, against, other, limit)
 
 
-def _edits(root: Path, *commands: list[str]) -> list[list[float]]:
+def _edits(root: Path, count: int, *commands: list[str]) -> list[list[float]]:
     with Client(commands[0], root) as ours, Client(commands[1], root) as theirs:
         for client in (ours, theirs):
             _break_a_link(client, client.open, a_memory(root), 0)
         rounds = []
-        for number in range(1, _EDITS + 1):
+        for number in range(1, count + 1):
             rounds.append([])
             for client in (ours, theirs):
                 time.sleep(_PAUSE)
@@ -46,9 +47,9 @@ def _edits(root: Path, *commands: list[str]) -> list[list[float]]:
         return rounds
 
 
-def _starts(root: Path, command: list[str]) -> list[list[float]]:
+def _starts(root: Path, count: int, command: list[str]) -> list[list[float]]:
     rounds, path = [], a_memory(root)
-    for _ in range(_STARTS):
+    for _ in range(count):
         (check,) = measure(memlint(root, "check"), rounds=1)
         importing = float(subprocess.check_output([sys.executable, "-c", _IMPORT]))
         start = time.perf_counter()
