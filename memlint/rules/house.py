@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 from memlint.model.finding import Fault
 from memlint.model.settings import HouseRule
 from memlint.model.syntax import WHOLE_FILE
+from memlint.parse.names import nfc
 from memlint.parse.patterns import PatternError, path_matcher, text_pattern
 from memlint.parse.quoting import listing, quoted
 from memlint.rules.rule import BadRuleError, Faults, Rule
@@ -56,7 +57,7 @@ def compile_rule(rule: HouseRule) -> Rule:
 
 def _pattern(key: str, pattern: str) -> Any:
     try:
-        return text_pattern(pattern)
+        return text_pattern(nfc(pattern))
     except PatternError as error:
         raise BadRuleError(key, f"`{key}` is not a valid pattern: {error}") from None
 
@@ -70,20 +71,29 @@ def _must_not_match(rule: HouseRule, pattern: Any, file: MemoryFile) -> Faults:
     data = _searched(file.text)
     if not pattern.search(data):
         return
-    # Where each CR that was left out belongs.
-    returns = [found.start() - number for number, found in enumerate(re.finditer("\r\n", file.text))]
+    dropped = _dropped(file.text)
     byte = start = 0
     for match in pattern.finditer(data):
         if found := match[0].decode(errors="ignore"):
             start += len(data[byte : match.start()].decode(errors="ignore"))
             byte, end = match.start(), start + len(found)
-            span = start + bisect_left(returns, start), end + bisect_left(returns, end)
+            span = start + bisect_left(dropped, start), end + bisect_left(dropped, end)
             # The subject is not what matched: a baseline would hold the very words that are forbidden.
             yield Fault(span, rule.message, rule.help)
 
 
 def _searched(text: str) -> bytes:
-    return (text.replace("\r\n", "\n") if "\r" in text else text).encode()
+    """Give a text as patterns see it: without CRs, and with each accented letter as one character."""
+    return nfc(text.replace("\r\n", "\n") if "\r" in text else text).encode()
+
+
+def _dropped(text: str) -> list[int]:
+    """List, for each character that `_searched` leaves out, the place there that it belongs to."""
+    places: list[int] = []
+    for run in re.finditer(r"\r\n|[ -~]?[^\0-\x7f]+", text):
+        kept = len(_searched(run[0]).decode())
+        places += [run.start() - len(places) + kept - 1] * (len(run[0]) - kept)
+    return places
 
 
 class _FieldCheck:
@@ -132,13 +142,13 @@ def _condition(key: str, wanted: Any) -> Condition:
         except PatternError as error:
             raise BadRuleError(key, f"`path` is not a valid pattern: {error}") from None
         return lambda file: matches(file.path) or matches(posixpath.join(file.settings.folder, file.path))
-    folded = {str(value).casefold() for value in values}
+    folded = {nfc(str(value)).casefold() for value in values}
     if key == "type":
         return lambda file: (file.document.type or "").casefold() in folded
     return lambda file: (
         key in file.fields
         and any(
-            str(node.value).strip().casefold() in folded
+            nfc(str(node.value)).strip().casefold() in folded
             for node in [file.fields[key], *items(file.fields[key])]
         )
     )

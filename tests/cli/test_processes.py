@@ -155,3 +155,10 @@ def test_a_terminal_gets_a_progress_bar_once_a_run_is_slow(repo, patience, drawn
             shown += chunk
     assert (b"1/1" in shown, bool(shown)) == (drawn, drawn)
     assert done.stdout.decode() == repo.run(*CHECK).stdout
+
+
+def test_an_ascii_locale_finds_files_with_other_letters(repo):
+    repo.write({"CLAUDE.md": "Read @café.md and @thé.md\n", "café.md": "Text.\n"}).commit()
+    env = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    done = repo.spawn("check", "--format", "concise", env=env)
+    assert "`thé.md` does not exist" in done.stdout and "café" not in done.stdout

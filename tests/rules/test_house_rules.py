@@ -1,6 +1,7 @@
 """A team's own rules, in the configuration."""
 
 import json
+from unicodedata import normalize
 
 import pytest
 
@@ -113,3 +114,14 @@ def test_a_bad_rule_is_an_error_on_its_line(repo, id, line, number, cause):
         True,
         True,
     ), done.stderr
+
+
+@pytest.mark.parametrize("pattern_form", ["NFC", "NFD"])
+@pytest.mark.parametrize("text_form", ["NFC", "NFD"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_an_accent_matches_however_it_is_encoded(repo, pattern_form, text_form, newline):
+    line = normalize(text_form, "Déjà 한글 café, then Café")
+    rule = house(normalize(pattern_form, "must-not-match = '(?i)café'"))
+    repo.write(rule, {A: memory("a", body=line)[A].replace("\n", newline)})
+    marked = [line[one["column"] - 1 : one["end_column"] - 1] for one in repo.json("check")["findings"]]
+    assert marked == [normalize(text_form, word) for word in ("café", "Café")]
