@@ -26,7 +26,7 @@ def read_anchors(text: str) -> dict[str, str]:
                 headings.append("")
         elif inside and isinstance(event, dict):
             headings[-1] += event.get("Text") or event.get("Code") or ""
-    titles = [re.sub(r"\{#.*\}\s*$", "", heading).strip() for heading in headings]
+    titles = [re.sub(r"\{#[^{}]*\}\s*$", "", heading).strip() for heading in headings]
     slugs = {anchor_key(title): re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles}
     # GitHub numbers the repeats of a heading.
     counts = Counter(map(anchor_key, titles))

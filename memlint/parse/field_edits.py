@@ -142,7 +142,7 @@ def _scalar_edits(text: str, root: Node, node: Node, holder: Node, value: Value)
     if not old:
         written = f" {written}" if text[node.start - 1] != " " else written
     elif node.style in ("|", ">") and not is_alias(node, text):
-        if header_comment := re.match(r"[^\n#]*?([ \t]+#[^\r\n]*)", old):
+        if header_comment := re.match(r"[^\n#]*?(?<![ \t])([ \t]+#[^\r\n]*)", old):
             written += header_comment[1]
         written += re.sub(r"[ \t]", "", old[len(old.rstrip()) :])
     return [Edit(node.start, node.end, written, _meaning(value)), *edits]

@@ -2,24 +2,27 @@
 
 import re
 
-# A pattern that stands for more is taken on trust.
+# A pattern that stands for more, or is longer, is taken on trust.
 MOST_ALTERNATIVES = 1000
+_LONGEST = 2000
 
 
 def split_patterns(text: str) -> list[str]:
     """Split at the commas that are outside braces."""
-    patterns, depth = [""], 0
-    for char in text:
+    patterns, start, depth = [], 0, 0
+    for at, char in enumerate(text):
         depth += (char == "{") - (char == "}")
         if char == "," and depth <= 0:
-            patterns.append("")
-        else:
-            patterns[-1] += char
+            patterns.append(text[start:at])
+            start = at + 1
+    patterns.append(text[start:])
     return [pattern.strip() for pattern in patterns if pattern.strip()]
 
 
 def expand_braces(pattern: str) -> list[str] | None:
-    """List the patterns that this one stands for, or give None if they are too many."""
+    """List the patterns that this one stands for, or give None if they are too many or too long."""
+    if len(pattern) > _LONGEST:
+        return None
     done: list[str] = []
     waiting = [pattern]
     for _ in range(2 * MOST_ALTERNATIVES):

@@ -29,7 +29,7 @@ _NO_CREDENTIAL = (
     r"(?i:token|secret|passw|private|api.?key)",
 )
 # `db_pw_v2`, `cfg.db.pwd`, `/run/secrets/db`
-_NAME_IN_PARTS = r"[-_./:]*(?:(?:[A-Z]?[a-z]{1,12}|[A-Z]{1,12})?+[0-9]{0,8}+(?:[-_./:]++|$)){2,}+"
+_NAME_IN_PARTS = r"[-_./:]{0,8}(?:(?:[A-Z]?[a-z]{1,12}|[A-Z]{1,12})?+[0-9]{0,8}+(?:[-_./:]++|$)){2,}+"
 _SHORT = ("api", "key", "get", "set", "new", "old", "my", "db", "id", "pwd", "env", "str", "app", "url")
 
 

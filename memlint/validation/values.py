@@ -17,7 +17,7 @@ from memlint.validation.pointers import referenced
 Reader = Callable[[Node], Any]
 _BOOLEANS = {"true": True, "false": False}
 _INTEGER = r"[-+]?[0-9]{1,30}"
-_NUMBER = r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
+_NUMBER = r"[-+]?(?:[0-9]++\.?[0-9]*+|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 
 
 def typed(node: Node) -> Any:

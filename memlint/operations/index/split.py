@@ -93,8 +93,14 @@ def split_index(draft: Draft, view: StoreView) -> Split:
         sub_indexes.append(SubIndex(page.path, moved, new))
     (draft.put if view.index else draft.create)(join(view.store.path, INDEX_NAME), text)
     draft.together |= bool(pages)
-    marked = re.search(r"(?is)<!--[^>]{0,80}\b(?:begin|start)\b.*<!--[^>]{0,80}\bend\b", before)
-    return Split(len(added), sub_indexes, bool(marked and marked[0] not in text))
+    return Split(len(added), sub_indexes, _between_markers(before) not in text)
+
+
+def _between_markers(text: str) -> str:
+    """Give the text from the first comment that begins a list to the last that ends one."""
+    begin = re.search(r"(?i)<!--[^>]{0,80}\b(?:begin|start)\b", text)
+    ends = [found.end() for found in re.finditer(r"(?i)<!--[^>]{0,80}\bend\b", text)]
+    return text[begin.start() : ends[-1]] if begin and ends else ""
 
 
 class _Splitter:

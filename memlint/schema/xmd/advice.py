@@ -65,7 +65,7 @@ def _key_choice(owner: Declared) -> Iterator[Fault]:
             continue
         if _last_word(name) in _MUTABLE or text_at(entries.get("type")) in ("float", "bool", "boolean"):
             problem = "looks like state that changes, and a changed key makes a new record"
-        elif re.search(r"(?i)\bgenerate\b.*\b[ug]uid", text_at(entries.get("description")) or ""):
+        elif re.search(r"(?i)\bgenerate\b.{0,200}\b[ug]uid", text_at(entries.get("description")) or ""):
             problem = "is generated, so no later mention can match it; relations need no key"
         elif text_at(entries.get("default")):
             problem = "has a default, so records that omit it collapse into one"
