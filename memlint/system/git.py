@@ -33,6 +33,7 @@ _SETTINGS = (
     # Where git is too old for GIT_NO_LAZY_FETCH, this keeps a partial clone from fetching.
     "protocol.allow=never",
 )
+REFETCH = "fetch them with `git fetch --refetch --no-filter`, or clone without `--filter`"
 DEEPEN = (
     "fetch the history with `git fetch --unshallow`, or in GitHub Actions check out with `fetch-depth: 0`"
 )
@@ -67,6 +68,8 @@ class Git:
             output, errors = process.communicate(stdin)
         if process.returncode not in ok:
             reason = errors.decode(errors="replace").strip().removeprefix("fatal: ")
+            if "promisor" in reason:
+                raise GitError(f"this partial clone lacks some old files: {REFETCH}")
             raise GitError(f"git {arguments[0]} failed in {shown(self.root)}: {reason}")
         return output
 

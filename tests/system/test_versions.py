@@ -70,9 +70,10 @@ def test_a_filter_is_undone(repo):
     assert repo.findings("--since", "HEAD") == ["unresolved-wikilink reference_a.md:7"]
 
 
-def test_a_partial_clone_gets_advice(repo):
+@pytest.mark.parametrize("left_out", ["blob:none", "tree:0"])
+def test_a_partial_clone_gets_advice(repo, left_out):
     repo.write(BROKEN).commit().write(memory("a")).commit().git("config", "uploadpack.allowFilter", "true")
-    repo.git("clone", "--quiet", "--filter=blob:none", f"file://{repo.root}", "../part")
+    repo.git("clone", "--quiet", f"--filter={left_out}", f"file://{repo.root}", "../part")
     done = Repo(repo.root.parent / "part").run("check", "--since", "HEAD~1")
     assert (done.returncode, "partial clone" in done.stderr) == (2, True)
 
