@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import cached_property, lru_cache
 
 from memlint.parse.source import source_text
-from memlint.system.paths import join, relative
+from memlint.system.paths import join, real, relative
 from memlint.system.reading import UnreadableError
 from memlint.system.repository import Repository
 from memlint.system.tree import Tree
@@ -43,6 +43,11 @@ class ProjectFiles:
         if full == self._root or self._tree.is_file(full) or self._tree.is_folder(full):
             return True
         return self.is_out_of_sight(path)
+
+    def beside(self, source: str, written: str) -> str:
+        """Follow a path that is written in `source`, from where that file really is if it is a symlink."""
+        folder = posixpath.dirname(real(join(self._root, source)))
+        return relative(posixpath.normpath(posixpath.join(folder, written)), self._root)
 
     def is_out_of_sight(self, path: str) -> bool:
         return self._repository is not None and self._repository.is_out_of_sight(path)

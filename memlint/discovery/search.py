@@ -8,6 +8,7 @@ from functools import partial
 from msgspec import Struct
 
 from memlint.dialects import DIALECTS
+from memlint.dialects.instructions import RULES_FOLDER
 from memlint.dialects.traits import CARD, FRONTMATTER, IDENTIFIED, NOTE, TYPED
 from memlint.discovery.markers import declares_store, is_named_as_store, proof_of_store
 from memlint.discovery.project import Project
@@ -47,7 +48,7 @@ def discover(project: Project, start: str, *, named: bool, has_dialect: bool, ma
     below = [store for path in searched[1:] if (store := stores.consider(path))]
     if not named:
         below += [stores.add(path) for path in project.configured if _is_beyond_search(project, folder, path)]
-    names = {one: project.tree.listing(one).files for one in searched if not os.path.islink(one)}
+    names = {one: project.tree.listing(one).files for one in searched if _has_own_files(project, one)}
     scattered = _scattered(project, {folder: {os.path.basename(start)}} if is_file else names, named=is_file)
     asked = list(dict.fromkeys([enclosing, *below] if enclosing else below))
     if not asked and not marked_only and not (is_file and scattered):
@@ -62,6 +63,11 @@ def discover(project: Project, start: str, *, named: bool, has_dialect: bool, ma
     stores.add_nested()
     elsewhere = [store.path for store in below if not within(store.path, folder)]
     return Found(asked, stores.related_to(asked), scattered, elsewhere)
+
+
+def _has_own_files(project: Project, folder: str) -> bool:
+    """A symlink's files are found where they really are. Only a rule file is one by its place alone."""
+    return not os.path.islink(folder) or (RULES_FOLDER in f"{folder}/" and within(real(folder), project.root))
 
 
 def _scattered(project: Project, names: dict[str, set[str]], *, named: bool) -> dict[str, list[str]]:

@@ -35,9 +35,7 @@ def broken_import(view: StoreView) -> StoreFaults:
         for written in document.imports
         if _is_a_path(view, document.path, written.text)
         and not written.text.startswith("/")
-        and not (
-            path := posixpath.normpath(posixpath.join(posixpath.dirname(document.path), written.text))
-        ).startswith("..")
+        and not (path := view.files.beside(document.path, written.text)).startswith("..")
         and not view.files.exists(path)
     ]
     ignored = view.files.ignored([path for _, _, path in missing])
@@ -46,14 +44,14 @@ def broken_import(view: StoreView) -> StoreFaults:
             message = f"the import {quoted(written.text, 100)} does not exist, so nothing is loaded"
             help = "correct the path or delete the import; to only mention a path, put it in backticks"
             if found := view.files.meant_by(written.text):
-                meant = posixpath.relpath(f"/{found}", posixpath.dirname(f"/{document.path}"))
+                meant = posixpath.relpath(f"/{found}", f"/{view.files.beside(document.path, '.')}")
                 help = f"did you mean {quoted(f'@{meant}', 100)}?"
             yield document, Fault(written.span, message, help, written.text)
 
 
 def _is_a_path(view: StoreView, source: str, written: str) -> bool:
     """A file of any kind counts if it starts in a folder that exists, which a package's scope does not."""
-    folder = posixpath.join(posixpath.dirname(source), written.partition("/")[0])
+    folder = view.files.beside(source, written.partition("/")[0])
     return bool(
         re.fullmatch(_PLAINLY_A_PATH, written)
         or (re.fullmatch(r"[\w.-]+/[\w ./-]*\w\.[a-z]{1,6}", written) and view.files.exists(folder))

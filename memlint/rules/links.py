@@ -76,7 +76,12 @@ def really_missing(view: StoreView, links: list[tuple[Document, Link]]) -> Itera
             and (document.index or sources[document.path] in ignored)
         )
         if path not in inside or not (
-            (inside[path] in ignored and not must_be_here) or view.files.exists(inside[path])
+            (inside[path] in ignored and not must_be_here)
+            or view.files.exists(inside[path])
+            or (
+                document.role == "instructions"
+                and view.files.exists(view.files.beside(document.path, link.target))
+            )
         ):
             yield document, link
 
