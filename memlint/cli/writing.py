@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-import click
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -25,10 +24,6 @@ from memlint.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
     from memlint.operations.rename.references import Mention
-
-files_argument = click.argument(
-    "files", nargs=-1, required=True, metavar="FILE...", type=click.Path(readable=False)
-)
 
 
 def load_or_start(options: StoreOptions, path: str | None) -> Workspace:

@@ -24,6 +24,9 @@ def find_document(workspace: Workspace, path: str) -> tuple[StoreView, Document]
 def one_memory(workspace: Workspace, ref: str, view: StoreView | None = None) -> tuple[StoreView, Document]:
     """Find the one memory that `ref` means: in the part that was asked about, or in all of `view`."""
     found = find(workspace, ref, [(view, memory) for memory in view.memories] if view else None)
+    if not found and view and (elsewhere := find(workspace, ref)):
+        store = shown(elsewhere[0][0].store.path)
+        raise MemlintError(f"{quoted(ref)} is in the store {store}, and must be in {shown(view.store.path)}")
     if not found:
         where = f"no memory of {shown(view.store.path)}" if view else "no memory"
         raise MemlintError(no_match(workspace, ref).replace("no memory", where, 1))

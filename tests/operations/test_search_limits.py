@@ -2,7 +2,7 @@
 
 import pytest
 
-from kit import Repo, memory, page
+from kit import Repo, card, memory, page, saved
 
 A = "memory/reference_a.md"
 COMMANDS = [("mv", A, "memory/reference_z.md"), ("retire", A)]
@@ -44,3 +44,19 @@ def test_no_fix_is_promised_that_a_mention_stops(repo):
     stopped, free = repo.write({"load.sh": "cat memory/a.md\n"}).commit().json("check")["findings"]
     assert (stopped["fix"], free["fix"]) == (None, "unsafe")
     assert "load.sh:1" in stopped["help"]
+
+
+def test_a_wikilink_in_another_configured_store_is_its_own(repo):
+    config = '[[store]]\npath = "memory"\n[[store]]\npath = "wiki"\ndialect = "notes"\n'
+    repo.write(memory("a"), page("wiki/n.md", "title: N", body="[[a]]"), {"memlint.toml": config}).commit()
+    assert repo.run("mv", A, A, "--name", "z").returncode == 0
+    assert "[[a]]" in repo.read("wiki/n.md")
+
+
+def test_a_successor_in_another_store(repo):
+    done = repo.write(memory("a"), saved(".claude/memory", "t")).run("retire", "a", "--into", "t")
+    assert "`t` is in the store .claude/memory, and must be in memory" in done.stderr
+
+
+def test_touch_takes_a_name(repo):
+    assert "Touched 1 card" in repo.write(card("kiln", "tier: cold")).run("touch", "kiln").stderr

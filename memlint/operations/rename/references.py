@@ -160,7 +160,9 @@ class _LinkReader:
 
     def _names_a_memory(self, path: str, link: Link) -> bool:
         """Tell whether a wikilink outside the stores means nothing nearer, in its own store or folder."""
-        store = nearest_marked(parent(path))
+        configured = (one for project in self._workspace.projects for one in project.configured)
+        around = [one for one in (*configured, nearest_marked(parent(path))) if one and within(path, one)]
+        store = max(around, key=len, default=None)
         is_elsewhere = store is not None and not any(within(view.store.path, store) for view in self._views)
         return not (is_elsewhere or self._workspace.tree.is_file(join(parent(path), f"{link.target}.md")))
 
