@@ -27,16 +27,21 @@ _BANNER = (
     "|已解决|已过时|已废弃|已作废|解決済"
 )
 _REMOVED = "deleted|removed|renamed|moved|replaced|retired|dropped|superseded|obsolete|absorbed|relocated"
+_REMOVED_ELSEWHERE = (
+    r"gelöscht|entfernt|umbenannt|supprimée?s?|renommée?s?|eliminad[oa]s?|removid[oa]s?|renombrad[oa]s?"
+    r"|удал[её]н\w*|переименован\w*"
+)
 # A plan is no statement about the present either.
 _RECORD_HEADING = (
     r"^[\W\d]*(?:(?!\w+ing )(?:\w+ ){0,3}changes|history|before|done|progress)\W*(?:\(.*)?$"
-    rf"|^[\W\d]*(?:\w+ ){{0,2}}(?:{_REMOVED})\b|\((?:{_REMOVED})\b"
+    rf"|^[\W\d]*(?:\w+ ){{0,2}}(?:{_REMOVED}|{_REMOVED_ELSEWHERE})\b"
+    rf"|\((?:{_REMOVED})\b|\((?:complete|done|fixed)\)"
     r"|\b(?:change ?log|changes (?:made|in)|what (?:was|we|i) (?:done|did|changed)|what changed|completed"
     r"|applied|resolved|(?:progress|complete|completion) (?:report|log|summary)|session (?:\d|log|summary)"
     r"|historical|post-?mortem|files? (?:changed|modified|updated|created|touched|added)"
     r"|(?:changed|modified|updated|created) files|propos(?:ed|al)"
     r"|(?:implementation|migration|refactoring|execution) plan)"
-    "|变更|更新记录|历史|已完成|已删|変更履歴|변경"
+    "|变更|更新记录|历史|已完成|已删|已移除|已废弃|変更履歴|廃止され|削除され|변경|삭제된|제거된"
 )
 _GONE = (
     rf"(?:(?<![\w/.-])|(?<=now-)|(?<=since-))(?:{_REMOVED}|gone|deletion|removal|relocation|reorgani[sz]ed"
@@ -44,8 +49,7 @@ _GONE = (
     r"|(?:migrated|extracted|ported|split|refactored|promoted) (?:from|out|into)"
     r"|(?:merged|folded|consolidated) into"
     r"|git (?:mv|rm)|(?:does not|doesn't|did not|didn't|never) exist(?:ed)?|non-?existent"
-    r"|gelöscht|entfernt|umbenannt|supprimée?s?|renommée?s?|eliminad[oa]s?|removid[oa]s?|renombrad[oa]s?"
-    r"|удал[её]н\w*|переименован\w*)(?![\w/-])"
+    rf"|{_REMOVED_ELSEWHERE})(?![\w/-])"
     "|删|刪|移除|改名|更名|重命名|废弃|退役|并入|取代|不再|已迁|削除|廃止|삭제|제거"
 )
 # What stands just before or after a citation that is the old side of a change.
@@ -56,13 +60,21 @@ _OLD_BEFORE = (
 _OLD_AFTER = r"[:\d-]*(?:\(\))?[`*\s]*(?:→|->|=>|⇒|➜|不存在)"
 # The same for one that is part of a plan, a denial, a story or a measurement.
 _ASIDE_BEFORE = (
-    r"\b(?:delete|remove|rename|move|replace|drop|consolidate|merge|create|not|no|instead of|should be"
+    r"\b(?:delete|remove|rename|move|replace|drop|consolidate|merge|(?:re)?create|not|no|instead of"
+    r"|rather than|should be|kills?|retires?|deletes|removes|reintroduce|still (?:imports|references)"
     r"|(?:not|never|don't) (?:call|use)|flagged|caught|hit|broke|edited|fixed)"
     r"(?: the)?[\s:*`\[(-]*$"
 )
 _ASIDE_AFTER = r"[:\d-]*(?:\(\))?[}`*\s]*(?:was\b|were\b|had\b|failed\b|[:|(-]?[\s*]*[\d.]+%)"
 # What shows, earlier in its sentence, that it is part of a story.
 _STORY = rf"{_DATE}|\b(?:I|[Ww]e) (?:\w+ )?(?:(?!need)\w+[^e]ed|wrote|had|ran|made|did|found|saw|built)\b"
+# A paragraph or item that is one of a bug's story, and one that is ticked off.
+_FINISHED_PART = (
+    r"[\s>]*(?:(?:[-*+]|\d+[.)]) +)?(?:\[[xX]\]|\**~~|[✅✔].{0,120}?" + _DATE + r"|\*\*"
+    r"(?i:symptoms?|root cause|(?:the )?(?:bug|incident)|what happened|precedent)(?::\*\*|\*\*:))"
+)
+# The names that a citation is listed with. What is said of them is said of it.
+_LISTED_BEFORE = r"(?:`[^`\n]+`(?:,? (?:and|or) |, | ?[/+] ?))+`?$"
 _STILL_SO = r"(?i)\b(?:update|current|as of|since|verified|confirmed)"
 _SENTENCE_END = r"[.!?]\s|[。！？]|\n\s*(?:\n|[-*+>|#]|\d+[.)])"
 _ITEM = r"\s*(?:[-*+]|\d+[.)])\s|\|"
@@ -115,7 +127,7 @@ class Passages:
         """Tell whether this place is outside records, comments, ticked tasks and sample code."""
         text = self.text
         line_start = line_at(text, start)[0]
-        if holds(self._comments, start) or re.match(r"\s*[-*+] \[[xX]\]", text[line_start : line_start + 30]):
+        if holds(self._comments, start) or re.match(_FINISHED_PART, text[line_start : line_start + _NEAR]):
             return False
         before, after = self._sentence(start, end)
         if re.search(_ASIDE_BEFORE, before[-30:], re.IGNORECASE) or re.match(_ASIDE_AFTER, after):
@@ -134,6 +146,7 @@ class Passages:
         # Counted in bytes, since Chinese says as much in a third of the characters.
         before = self.text[max(start - _NEAR, self.start) : start].encode()[-_NEAR:].decode(errors="ignore")
         after = self.text[end : end + _NEAR].encode()[:_NEAR].decode(errors="ignore")
+        before = re.sub(_LISTED_BEFORE, "`", before)
         return re.split(_SENTENCE_END, before)[-1], re.split(_SENTENCE_END, after, maxsplit=1)[0]
 
     def _listed_as_past(self, at: int) -> bool:

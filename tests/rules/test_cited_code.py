@@ -88,6 +88,13 @@ def test_a_rewritten_file_is_known_by_its_name_or_stem(repo, new, is_successor):
     assert (new in messages(repo)[0]) == is_successor
 
 
+def test_a_folder_that_fills_and_empties_is_not_gone(repo):
+    remove(citing(repo, "Drafts go in `src/feed/`."), "src/feed")
+    assert len(messages(repo)) == 1
+    remove(repo.write({"src/feed/next.py": "x = 1\n"}).commit("2026-05-25"), "src/feed")
+    assert messages(repo) == []
+
+
 def test_a_name_that_several_files_had_gets_no_fix(repo):
     citing(repo.write({"lib/parser.py": "x = 1\n"}), "See `parser.py`.")
     remove(move(repo, "src/feed/parser.py", "src/reader.py"), "lib")
@@ -104,6 +111,15 @@ def test_a_name_that_several_files_had_gets_no_fix(repo):
         "~~Start at `src/main.py`.~~",
         "<!-- Start at src/main.py -->",
         "- [x] Test `src/main.py`",
+        "3. ~~Speed up the start~~ fait. Le cache est dans `src/main.py`.",
+        "- ✅ **Start** (2026-05-02). Le cache est dans `src/main.py`.",
+        "**Root cause**: `src/main.py` prints twice.",
+        "### Start (complete)\n\n- `src/main.py`",
+        "The old `a.py`, `b.py` and `src/main.py` are unused.",
+        "## 廃止されたもの\n\n- `src/main.py`",
+        "## Fichiers supprimés\n\n- `src/main.py`",
+        "The build fails: it still imports `a.py`/`src/main.py`.",
+        "The new loader kills `src/main.py`.",
         "## Changes\n\n### Start\n\n- `src/main.py`",
         "## 2026-05-02\n\n`src/main.py` prints.",
         "## Core API Changes\n\n`src/main.py` prints.",
@@ -127,6 +143,9 @@ def test_a_record_of_the_past_is_no_rot(repo, body):
         "## Making changes\n\nStart at `src/main.py`.",
         "## Update 2026-05-02\n\nStart at `src/main.py`.",
         "Start at `src/main.py`, not at `remove_old.py`.",
+        "## Layout (complete list)\n\n- `src/main.py`",
+        "- ✅ Start at `src/main.py`.",
+        "**Root cause**: it prints twice.\n\n**Fix**: keep the flag in `src/main.py`.",
         "```bash\npython src/main.py\n```",
     ],
 )

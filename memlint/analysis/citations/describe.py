@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from memlint.analysis.citations.lines import LineFate, LineFinder
 from memlint.analysis.citations.mentions import Mention
 from memlint.analysis.citations.origins import Origin
-from memlint.analysis.citations.paths import Fate, Target, fate_of, new_spelling
+from memlint.analysis.citations.paths import Fate, Target, fate_of, is_only_empty, new_spelling
 from memlint.analysis.citations.symbols import Symbols
 from memlint.analysis.history.timeline import Timeline
 from memlint.model.evidence import Drift, Evidence, FileChange
@@ -47,7 +47,7 @@ def _dead_path(
     timeline: Timeline, lines: LineFinder, folder: str, origin: Origin, numbered: list[Origin]
 ) -> list[Evidence]:
     fate = fate_of(timeline, origin.path)
-    if fate is None:
+    if fate is None or (origin.path.endswith("/") and not fate.to and is_only_empty(timeline, origin.path)):
         return []
     to, first = None if origin.is_ambiguous else fate.to, origin.mentions[0]
     drift = _path_drift(timeline, origin.path, Fate(fate.position, to), first.cited, first.line)

@@ -2,6 +2,7 @@
 
 import posixpath
 from collections import Counter
+from itertools import groupby
 
 from msgspec import Struct
 
@@ -80,10 +81,24 @@ def fate_of(timeline: Timeline, path: str) -> Fate | None:
     return Fate(trail[0][1], place) if place else Fate(trail[-1][1])
 
 
+def is_only_empty(timeline: Timeline, folder: str) -> bool:
+    """Tell whether a folder has been emptied and filled again before. Git does not keep an empty one."""
+    changes = [one for file in _ever_in(timeline, folder) for one in timeline.changes_to(file)]
+    present: set[str] = set()
+    times = 0
+    for _, together in groupby(sorted(changes, key=lambda one: one.position), lambda one: one.position):
+        for change in together:
+            (present.add if change.new else present.discard)(change.path)
+        times += not present
+    return times > 1
+
+
+def _ever_in(timeline: Timeline, folder: str) -> set[str]:
+    return {file for file in (*timeline.log.positions, *timeline.uncommitted) if file.startswith(folder)}
+
+
 def _last_deletion(timeline: Timeline, path: str) -> int | None:
-    files = [path]
-    if path.endswith("/"):
-        files = [file for file in (*timeline.log.positions, *timeline.uncommitted) if file.startswith(path)]
+    files = _ever_in(timeline, path) if path.endswith("/") else {path}
     deletions = (next((one for one in timeline.changes_to(file) if not one.new), None) for file in files)
     return max((change.position for change in deletions if change), default=None)
 
