@@ -52,7 +52,7 @@ def _describe(file: MemoryFile) -> None:
 INSTRUCTIONS = Dialect(
     name="instructions",
     rules=_RULES,
-    minor=HARMLESS,
+    minor=HARMLESS | dict.fromkeys(("broken-link", "broken-import", "unmatched-glob"), "info"),
     scattered=Scattered("instruction file", _candidates),
     describe=_describe,
     schema="instructions",

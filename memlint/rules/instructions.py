@@ -9,6 +9,7 @@ from memlint.parse.globs import expand_braces
 from memlint.parse.patterns import PatternError, path_matcher
 from memlint.parse.quoting import quoted
 from memlint.rules.examples import page
+from memlint.rules.links import is_template
 from memlint.rules.rule import StoreFaults, store_rule
 
 _STYLE = {"docs/style.md": "Use short names.\n"}
@@ -19,6 +20,7 @@ _PLAINLY_A_PATH = r"(?i)\.\.?/.*\w|[\w .@/-]*\w\.(?:mdc?|markdown|txt|rst|json|y
 
 @store_rule(
     "broken-import",
+    minor_if=is_template,
     bad=_STYLE | {"CLAUDE.md": "Follow @docs/styles.md\n"},
     good=_STYLE | {"CLAUDE.md": "Follow @docs/style.md\n"},
 )
@@ -60,6 +62,7 @@ def _is_a_path(view: StoreView, source: str, written: str) -> bool:
 
 @store_rule(
     "unmatched-glob",
+    minor_if=is_template,
     bad=_SOURCE | page(".claude/rules/types.md", "paths: source/**/*.ts", body="Use no `any`."),
     good=_SOURCE | page(".claude/rules/types.md", "paths: src/**/*.ts", body="Use no `any`."),
 )

@@ -21,12 +21,19 @@ _ONLY_A_NUMBER = ", only one with that number"
 _WHOLE = 400
 # What GitHub or a browser follows without an anchor: lines, the top, or a piece of text.
 _NO_ANCHOR = r"L\d+(?:C\d+)?(?:-L?\d+(?:C\d+)?)?|top|\W+|.*:~:text=.*"
+_TEMPLATES = r"/(?:\.?templates?|_*fixtures_*|testdata|skills/[^/]+/assets)/"
 _HOSTS = memory("hosts", body="## Staging\n\nIt is wiped on Fridays.")
 _AMARA = page("people/amara.md", "title: Amara Okafor", "permalink: main/people/amara")
 
 
+def is_template(_view: StoreView, document: Document, _fault: Fault) -> bool:
+    """Tell whether a file is there to be copied, so that its paths are those of another project."""
+    return re.search(_TEMPLATES, f"/{document.path}") is not None
+
+
 @store_rule(
     "broken-link",
+    minor_if=is_template,
     fix="unsafe",
     bad=memory("deploys", body="See [the hosts](old/reference_hosts.md).") | memory("hosts"),
     good=memory("deploys", body="See [the hosts](reference_hosts.md).") | memory("hosts"),
@@ -36,7 +43,8 @@ def broken_link(view: StoreView) -> StoreFaults:
 
     It is tried from the file's folder and from the root of the repository, in its exact letter case. A link
     that leaves the repository (outside git, the store), or leads to what git ignores, is not checked. Where
-    git shows that the file was moved, or one file has that name, the fix leads the link there.
+    git shows that the file was moved, or one file has that name, the fix leads the link there. In an
+    instruction file that is a template or a test's fixture, it is an info.
     """
     links = list(really_missing(view, view.broken_links))
     fates = view.code.dead_links(links) if view.code else [None] * len(links)

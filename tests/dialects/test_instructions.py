@@ -129,3 +129,12 @@ def test_a_lists_item_needs_its_quotes(repo):
     assert repo.findings() == ["invalid-frontmatter a.md:3"]
     repo.run("check", "--fix", "--unsafe-fixes")
     assert repo.findings() == []
+
+
+@pytest.mark.parametrize(
+    ("folder", "level"),
+    [("templates/web", "info"), (".claude/skills/new/assets", "info"), ("web/assets", "warning")],
+)
+def test_a_template_may_lead_to_what_only_its_copy_has(repo, folder, level):
+    repo.write({f"{folder}/AGENTS.md": "See [the layout](docs/layout.md) and @docs/style.md\n"}).commit()
+    assert [one["severity"] for one in repo.json("check")["findings"]] == [level, level]
