@@ -70,6 +70,12 @@ class StoreView:
         return self.index is not None and memory.path not in self._unindexed
 
     @cached_property
+    def is_mostly_plain(self) -> bool:
+        """Whether it is the store's habit to write memories without a name or a description."""
+        plain = sum(not (one.name or one.description) for one in self.memories)
+        return plain > max(len(self.memories) / 2, 1)
+
+    @cached_property
     def _unindexed(self) -> set[str]:
         return {memory.path for memory in self.indexing.unindexed}
 

@@ -63,7 +63,7 @@ _ASIDE_BEFORE = (
     r"\b(?:delete|remove|rename|move|replace|drop|consolidate|merge|(?:re)?create|not|no|instead of"
     r"|rather than|should be|kills?|retires?|deletes|removes|reintroduce|still (?:imports|references)"
     r"|(?:not|never|don't) (?:call|use)|flagged|caught|hit|broke|edited|fixed)"
-    r"(?: the)?[\s:*`\[(-]*$"
+    r"(?: the)?[\s:*`\[(-]*$|[¬≠] ?`?$"
 )
 _ASIDE_AFTER = r"[:\d-]*(?:\(\))?[}`*\s]*(?:was\b|were\b|had\b|failed\b|[:|(-]?[\s*]*[\d.]+%)"
 # What shows, earlier in its sentence, that it is part of a story.

@@ -47,7 +47,7 @@ def unreadable_file(file: MemoryFile) -> Faults:
 
 @file_rule(
     "missing-frontmatter",
-    minor_if=lambda view, document, _fault: view.is_indexed(document),
+    minor_if=lambda view, document, _fault: view.is_indexed(document) or view.is_mostly_plain,
     scope="memory",
     fix="unsafe",
     bad={_A: "# How to deploy\n\nRun `make ship`.\n"},
@@ -58,7 +58,7 @@ def missing_frontmatter(file: MemoryFile) -> Faults:
 
     An agent picks memories by their `description`, so one without is seldom recalled. The block opens the
     file: only blank lines may come before its first `---`. In `claude` it is an info if the index lists the
-    file, since the agent finds it there.
+    file, since the agent finds it there, or if most of the store's memories have none.
 
     The fix takes the name and type from the file's name (`reference` where that names no type) and the
     description from the first line.

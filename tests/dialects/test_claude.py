@@ -132,3 +132,10 @@ def test_a_conflict_that_the_text_introduces_is_taken_for_an_example(repo, body,
 def test_an_agent_finds_a_heading_by_its_number(repo, fragment, level):
     repo.write(saved("a", body=f"[x](#{fragment})\n\n## 5. Deploys"), listed("a"))
     assert levels(repo) == [("broken-anchor", level)]
+
+
+def test_a_store_of_plain_files_is_only_told_to_list_them(repo):
+    repo.write({f"{M}/a.md": "# A\n", f"{M}/b.md": "# B\n"}, listed("a"))
+    assert levels(repo) == [*[("missing-frontmatter", "info")] * 2, ("unindexed", "warning")]
+    repo.write(saved("c"), saved("d"), listed("a", "c", "d"))
+    assert ("missing-frontmatter", "warning") in levels(repo)

@@ -119,6 +119,7 @@ def test_a_name_that_several_files_had_gets_no_fix(repo):
         "## 廃止されたもの\n\n- `src/main.py`",
         "## Fichiers supprimés\n\n- `src/main.py`",
         "The build fails: it still imports `a.py`/`src/main.py`.",
+        "Start at `app.py` ≠ `src/main.py`.",
         "The new loader kills `src/main.py`.",
         "## Changes\n\n### Start\n\n- `src/main.py`",
         "## 2026-05-02\n\n`src/main.py` prints.",
