@@ -68,7 +68,10 @@ def from_clean(root: Path, *arguments: str) -> Case:
 
 
 def restore(root: Path) -> None:
-    stores.git(root, "reset", "--hard")
+    """Undo what has changed, and only that: a clone may lack the contents of other files."""
+    stores.git(root, "reset", "--quiet")
+    changed = stores.git(root, "diff", "--name-only", "-z")
+    stores.git(root, "checkout-index", "--force", "--index", "-z", "--stdin", stdin=changed)
     stores.git(root, "clean", "--force", "-d")
 
 

@@ -12,29 +12,33 @@ from benchmarks.bench import Bench, hook_event, restore
 from benchmarks.tables import Rows, seconds
 from benchmarks.timing import Case, RefusedError, program
 
+_CHECK = "`check`"
+
 
 def repositories(bench: Bench) -> Rows:
     """Time every command and hook event on each --repository, against a cached `check` there."""
     cases = {name: _cases(root) for name, root in bench.copies().items()}
     yield "Command", *cases
-    checks = {name: bench.measure(own["`check`"], rounds=9)[0].seconds for name, own in cases.items()}
     for label in next(iter(cases.values())):
-        cells = []
-        for name, own in cases.items():
-            try:
-                time = checks[name] if label == "`check`" else bench.measure(own[label], rounds=3)[0].seconds
-            except RefusedError:
-                cells.append("refuses")
-            else:
-                cells.append(f"{seconds(time)}, {time / checks[name]:.1f}×")
-        yield label, *cells
-    for own in cases.values():
-        own["`check`"].prepare()
+        yield label, *(_cell(bench, own[label], own[_CHECK]) for own in cases.values())
+    for root in bench.copies().values():
+        restore(root)
+
+
+def _cell(bench: Bench, case: Case, check: Case) -> str:
+    """Time the two one after the other. If they took turns, a command that writes would spoil the cache."""
+    try:
+        (own,) = bench.measure(case, rounds=3)
+    except RefusedError:
+        return "refuses"
+    (other,) = [own] if case is check else bench.measure(check, rounds=3)
+    return f"{seconds(own.seconds)}, {own.seconds / other.seconds:.1f}×"
 
 
 def _cases(root: Path) -> dict[str, Case]:
     store, memories = _largest_store(root)
     memory, successor = memories[len(memories) // 2], memories[len(memories) // 2 - 1]
+    kind = re.search(r"\btype: *(\w+)", memory.read_text(encoding="utf-8", errors="replace"))
     cited = _a_cited_file(root, memories)
 
     def case(*arguments: object, stdin: str = "", change: Callable[[], object] = lambda: None) -> Case:
@@ -64,12 +68,12 @@ def _cases(root: Path) -> dict[str, Case]:
         "`index --split`": case("index", store, "--split"),
         "`new`": case("new", "project", "launch", "--description", "The launch", "--store", store),
         "`verify`": case("verify", memory),
-        "`set` on a store": case("set", "reviewer", "ada", store, "--diff"),
+        "`set --diff` on a store": case("set", "reviewer", "ada", store, "--diff"),
         "`mv`": case("mv", memory, memory.with_stem(f"{memory.stem}_moved")),
         "`retire --into`": case("retire", memory, "--into", successor),
         "`init`": case("init", store),
         "`codeowners`": case("codeowners"),
-        "`schema infer`": case("schema", "infer", "project", store),
+        "`schema infer`": case("schema", "infer", kind[1] if kind else "project", store),
         "hook: SessionStart": hook("SessionStart"),
         "hook: PostToolUse": hook("PostToolUse", edit),
         "hook: Stop, no change": hook("Stop"),
@@ -78,15 +82,19 @@ def _cases(root: Path) -> dict[str, Case]:
 
 
 def _largest_store(root: Path) -> tuple[Path, list[Path]]:
-    """Find the store with the most files, and list those of them that have a description."""
+    """Find the store with the most files, and list those of them that have a type and are readable."""
     command = [program("memlint"), "check", "--format", "json"]
     done = subprocess.run(command, cwd=root, capture_output=True, text=True, check=False)
     if not done.stdout:
         raise RefusedError(done.stderr)
-    found = json.loads(done.stdout)["stores"]
-    store = root / max(found, key=lambda one: (one["dialect"] != "instructions", one["files"]))["path"]
+    result = json.loads(done.stdout)
+    largest = max(result["stores"], key=lambda one: (one["dialect"] != "instructions", one["files"]))
+    store = root / largest["path"]
+    broken = {root / one["path"] for one in result["findings"] if one["rule"] == "invalid-frontmatter"}
     files = sorted(one for one in store.rglob("*.md") if one.is_file() and not one.is_symlink())
-    return store, [one for one in files if b"\ndescription:" in one.read_bytes()] or files
+    return store, [
+        one for one in files if one not in broken and b"type: " in one.read_bytes()[:2000]
+    ] or files
 
 
 def _a_cited_file(root: Path, memories: list[Path]) -> str:

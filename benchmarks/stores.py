@@ -204,7 +204,7 @@ def copy(root: Path, source: Path) -> None:
 
 def git(root: Path, *arguments: str, stdin: str = "") -> str:
     command = ["git", *(word for one in _GIT_SETTINGS for word in ("-c", one)), *arguments]
-    done = subprocess.run(command, cwd=root, input=stdin.encode(), check=True, capture_output=True)
+    done = subprocess.run(command, cwd=root, input=os.fsencode(stdin), check=True, capture_output=True)
     return os.fsdecode(done.stdout)
 
 
