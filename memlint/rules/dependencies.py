@@ -1,5 +1,7 @@
 """Whether `depends-on` and `supersedes` hold together."""
 
+from collections import Counter
+
 from memlint.analysis.dependencies import Cycle, Reference
 from memlint.analysis.view import StoreView
 from memlint.model.document import Document
@@ -48,6 +50,7 @@ def dependency_by_filename(view: StoreView) -> StoreFaults:
 
     memlint follows it, but other tools do not, and it breaks when the file moves.
     """
+    holders: Counter[str] = Counter()
     for reference in view.dependencies.depends_on + view.dependencies.supersedes:
         target, written = reference.target, reference.written
         if (
@@ -57,8 +60,9 @@ def dependency_by_filename(view: StoreView) -> StoreFaults:
             and reference.name != nfc(written.text)
         ):
             name = target.name.text
-            # With the name shared, writing it would lead to the other file.
-            edits = (SetValue(written.span, name),) if view.resolver.dependency(name) is target else ()
+            holders = holders or Counter(nfc(one.name.text) for one in view.memories if one.name)
+            # A shared name could mean the other file.
+            edits = (SetValue(written.span, name),) if holders[nfc(name)] == 1 else ()
             message = f"{quoted(written.text)} is a file's name; that memory is named {quoted(name)}"
             yield reference.source, Fault(written.span, message, f"write {quoted(name)}", written.text, edits)
 

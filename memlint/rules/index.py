@@ -98,12 +98,15 @@ def _usage(view: StoreView, index: Index, share: float) -> str:
 def index_dead_entry(view: StoreView) -> StoreFaults:
     """The index links a file that does not exist.
 
-    The agent is told of a memory that it cannot open. The fix points the entry at the one unindexed file that
+    The agent is told of a memory that it cannot open. The fix points the entry at the one unlinked file that
     it can only mean, or else takes out a one-line entry. What that says beside the link stays, as a
     comment, which the agent does not load.
     """
     dead = [(document, link) for document, link, _ in view.unresolved if document.index and not link.wiki]
-    orphans = {one.path for one in view.indexing.unindexed} if dead else set()
+    # A dead link that has a file's name counts as a mention of it, so only links are asked here.
+    orphans = {one.path for one in view.memories} if dead else set()
+    for index in view.indexes if dead else ():
+        orphans -= view.indexing.linked(view.indexing.targets[index.path]).keys()
     for document, link in really_missing(view, dead):
         message = f"the index links {quoted(link.target, 100)}, which does not exist"
         meant = file_of_that_name(view, document, link)

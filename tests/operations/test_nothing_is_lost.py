@@ -200,3 +200,21 @@ def test_a_dead_entry_leaves_its_words(repo, entry, left):
     repo.write(memory("a"), {"memory/MEMORY.md": f"- [A](reference_a.md)\n{entry}"})
     repo.run("check", "--fix", "--unsafe-fixes")
     assert repo.read("memory/MEMORY.md") == f"- [A](reference_a.md)\n{left}"
+
+
+def test_twin_entries_are_fixed_in_one_run(repo):
+    repo.write(memory("a"), {"memory/MEMORY.md": "- [A](old/reference_a.md)\n" * 2})
+    repo.run("check", "--fix", "--unsafe-fixes")
+    assert repo.read("memory/MEMORY.md") == "- [A](reference_a.md)\n"
+
+
+def test_a_files_name_does_not_become_a_shared_name(repo):
+    twin = {"memory/reference_b.md": memory("a")["memory/reference_a.md"]}
+    repo.write(memory("a"), twin, memory("c", "depends-on: [reference_a.md]")).run("check", "--fix")
+    assert "[reference_a.md]" in repo.read("memory/reference_c.md")
+
+
+def test_an_entry_follows_a_file_that_changed_folders(repo):
+    repo.write(memory("a"), {"memory/MEMORY.md": "- [Mine](old/reference_a.md) — my hook\n"})
+    repo.run("check", "--fix", "--unsafe-fixes")
+    assert repo.read("memory/MEMORY.md") == "- [Mine](reference_a.md) — my hook\n"

@@ -169,7 +169,7 @@ def test_memory_at_home_is_copied_before_an_unsafe_fix(repo):
     assert snapshot(Path(copy)) == {"MEMORY.md": files["MEMORY.md"]} and sorted(os.listdir(home)) == sorted(
         files
     )
-    assert (home / "MEMORY.md").read_text() == "- [A](a.md)\n"
+    assert (home / "MEMORY.md").read_text() == "- [A](a.md)\n<!-- Gone - hook -->\n"
 
 
 # Each `§` becomes a word of its own, which no fix may lose.

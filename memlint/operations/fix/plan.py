@@ -26,6 +26,8 @@ from memlint.workspace.workspace import Workspace
 # The order of the fixes. A rename can carry only the references that can be read, so text comes first.
 # What looks dead or unused may be revived by a rename. The index comes last, when its room is known.
 _TEXT, _FRONTMATTER, _RENAME, _MOVE, _DELETION, _INDEX = range(6)
+# A fault with the stage of its fix, since twins may need different ones.
+_Try = tuple[Key, int]
 
 
 class Unfixed(Struct, frozen=True):
@@ -54,13 +56,15 @@ def plan_fixes(
     plan = FixPlan(Draft(scope.on_disk), Counter(), [])
     # A fix that did not cure its fault is not made again. A fault that was cured may come back once, as
     # when a rename gives its subject a new meaning.
-    made: set[Key] = set()
-    cured: set[Key] = set()
+    made: set[_Try] = set()
+    cured: set[_Try] = set()
     while True:
         now = plan.draft.workspace
         findings = locate(now, (one for one in run_rules(now, selection) if one[2].edits))
         findings = [one for one in findings if scope.includes(_key(plan.draft, one))]
-        allowed = [(one, _key(plan.draft, one)) for one in findings if _is_allowed(one, unsafe)]
+        allowed = [
+            (one, (_key(plan.draft, one), _stage(one))) for one in findings if _is_allowed(one, unsafe)
+        ]
         gone = made - cured - {key for _, key in allowed}
         made, cured = made - gone, cured | gone
         fixable = [one for one, key in allowed if key not in made]
@@ -83,9 +87,9 @@ def plan_fix(workspace: Workspace, finding: Finding) -> Draft:
     return plan.draft
 
 
-def _make(plan: FixPlan, stage: int, findings: list[Finding], made: set[Key]) -> bool:
+def _make(plan: FixPlan, stage: int, findings: list[Finding], made: set[_Try]) -> bool:
     """Make one stage's fixes, and tell whether any was made."""
-    keys = {id(finding): _key(plan.draft, finding) for finding in findings}
+    keys = {id(finding): (_key(plan.draft, finding), stage) for finding in findings}
     waiting = Counter(keys.values())
     changes = plan.draft.changes
     applied = set()

@@ -92,7 +92,8 @@ def _counts(path: str, data: bytes) -> bool:
     A symlink's target is searched under its own name, and a report or a graph is simply made again.
     """
     is_made_again = kind_of_output(data) in ("report", "graph")
-    return not (is_made_again or os.path.islink(path) or f"/{RETIRED_FOLDER}/" in path)
+    is_staged = path.rpartition("/")[2].startswith(".memlint-")
+    return not (is_made_again or is_staged or os.path.islink(path) or f"/{RETIRED_FOLDER}/" in path)
 
 
 def _out_of_reach(workspace: Workspace) -> Iterator[str]:
