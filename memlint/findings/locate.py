@@ -9,6 +9,7 @@ from itertools import accumulate
 
 from memlint.findings.identity import Identity, identity_of
 from memlint.findings.run_rules import StoreFault, rules_of
+from memlint.model.document import Document
 from memlint.model.finding import Fault, Finding, Related, Safety
 from memlint.model.fix import Unfixable
 from memlint.model.syntax import WHOLE_FILE
@@ -89,11 +90,13 @@ class Locator:
 
 
 def locate(workspace: Workspace, faults: Iterable[StoreFault]) -> list[Finding]:
-    locator = Locator(workspace.source)
+    documents: dict[str, Document] = {}
+    locator = Locator(lambda path: workspace.source(path, documents.get(path)))
     findings = []
     for view, document, fault in faults:
         store, rule = view.store, rules_of(workspace, view)[fault.rule]
         path = store.path_of(document)
+        documents[path] = document
         identity = identity_of(store.path if rule.once_a_store else path, store.root, fault)
         findings.append(locator.finding(fault, path, store.path, store.root, identity, rule.fix))
     findings.sort(key=lambda finding: finding.path)

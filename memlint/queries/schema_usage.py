@@ -1,6 +1,10 @@
 """A schema inferred from the memories of one type, and their drift from the schema that they have."""
 
+from itertools import groupby
+from operator import itemgetter
+
 from msgspec import Struct
+from msgspec.structs import replace
 
 from memlint.analysis.suggest import did_you_mean
 from memlint.analysis.view import StoreView
@@ -8,7 +12,6 @@ from memlint.dialects import DIALECTS
 from memlint.dialects.fields import field_schema
 from memlint.model.document import Document
 from memlint.model.errors import MemlintError
-from memlint.model.store import SchemaFile
 from memlint.parse.names import fold
 from memlint.parse.quoting import listing, quoted
 from memlint.schema.evolution.drift import Drift, find_drift
@@ -16,10 +19,10 @@ from memlint.schema.evolution.infer import inferred_schema, propose
 from memlint.schema.evolution.usage import Usage, Use, measure
 from memlint.schema.memories.attached import catalog_of
 from memlint.schema.model import Field, Schema
+from memlint.workspace.jobs import Job, do_jobs
 from memlint.workspace.workspace import Workspace
 
-# A store keeps its fields and reads its bodies for observations only if it has a schema.
-_ALLOW_ALL = SchemaFile("/any.json", '{"type": "object"}')
+_Memories = list[tuple[StoreView, Document]]
 
 
 class Inference(Struct):
@@ -34,9 +37,7 @@ class Inference(Struct):
 def infer(workspace: Workspace, kind: str) -> Inference:
     view, readable, unreadable = _of_type(workspace, kind)
     catalog = catalog_of(view)
-    if not all(view.store.schema or view.store.policy.schema_notes for view in workspace.views):
-        _, readable, unreadable = _of_type(workspace.governed_by(_ALLOW_ALL), kind)
-    usage = measure(readable)
+    usage = measure(_in_full(workspace, readable))
     proposed = propose(usage, catalog or ())
     return Inference(usage, proposed, inferred_schema(usage, proposed), unreadable)
 
@@ -56,7 +57,20 @@ def drift(workspace: Workspace, kind: str) -> Drift:
     return find_drift(measure(readable), contracts, relations, reserved)
 
 
-def _of_type(workspace: Workspace, kind: str) -> tuple[StoreView, list[tuple[StoreView, Document]], int]:
+def _in_full(workspace: Workspace, memories: _Memories) -> _Memories:
+    """Read the memories again where needed: only a store with a schema keeps fields and observations."""
+    full: _Memories = []
+    for view, group in groupby(memories, key=itemgetter(0)):
+        store, documents = view.store, [memory for _, memory in group]
+        if not (store.schema or store.policy.schema_notes):
+            settings = replace(workspace.record_of[view].settings, has_schema=True)
+            jobs: list[Job] = [(0, memory.path, None, False) for memory in documents]
+            documents = do_jobs(workspace.tree, [(store.path, settings, ())], jobs, workspace.options)
+        full += [(view, memory) for memory in documents]
+    return full
+
+
+def _of_type(workspace: Workspace, kind: str) -> tuple[StoreView, _Memories, int]:
     """The first store that has such memories, those that can be read, and how many cannot."""
     wanted = fold(kind)
     found = [(view, memory) for view, memory in workspace.memories() if fold(memory.type or "") == wanted]

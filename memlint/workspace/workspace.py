@@ -19,9 +19,9 @@ from memlint.model.settings import Config
 from memlint.model.store import SchemaFile, Store
 from memlint.parse.names import nfc
 from memlint.parse.secrets import Secret
-from memlint.parse.source import source_text
+from memlint.parse.source import source_text, with_line_feeds
 from memlint.system.paths import absolute, upward, within
-from memlint.system.reading import MAX_OTHER_SIZE, UnreadableError, as_utf8, digest
+from memlint.system.reading import MAX_OTHER_SIZE, UnreadableError, as_utf8, decode, digest
 from memlint.system.repository import Repository
 from memlint.system.tree import Tree
 from memlint.workspace.loader import StoreRecord, load_stores, reload_stores
@@ -139,13 +139,18 @@ class Workspace(Struct, frozen=True, dict=True, eq=False):
         """Give a file's text with secrets masked, or what can be salvaged of it."""
         return self.source(path)[0]
 
-    def source(self, path: str) -> tuple[str, list[Secret]]:
-        """Give `text`, and the secrets that are masked in it."""
+    def source(self, path: str, document: Document | None = None) -> tuple[str, list[Secret]]:
+        """Give `text`, and the secrets that are masked in it.
+
+        The search for them is spared if `document` was read from these very bytes, and had none.
+        """
         try:
             data = self.tree.read(path, MAX_OTHER_SIZE)
         except UnreadableError:
             return "", []
         try:
+            if document and not document.secret_lines and document.digest == digest(data):
+                return with_line_feeds(decode(data)), []
             return source_text(data)
         except UnreadableError:
             return source_text(as_utf8(data))
