@@ -2,7 +2,7 @@
 
 import pytest
 
-from kit import Repo, card, memory, page, saved
+from kit import Repo, card, home_of, memory, page, saved
 
 A = "memory/reference_a.md"
 COMMANDS = [("mv", A, "memory/reference_z.md"), ("retire", A)]
@@ -60,3 +60,21 @@ def test_a_successor_in_another_store(repo):
 
 def test_touch_takes_a_name(repo):
     assert "Touched 1 card" in repo.write(card("kiln", "tier: cold")).run("touch", "kiln").stderr
+
+
+def test_the_ignored_folder_around_a_store_is_searched(repo):
+    files = {
+        ".gitignore": ".claude/",
+        ".claude/CLAUDE.md": "@memory/a.md",
+        ".claude/start.sh": "cat memory/a.md",
+    }
+    repo.write(saved(".claude/memory", "a"), files).commit()
+    assert ".claude/start.sh:1" in repo.run("mv", ".claude/memory/a.md", ".claude/memory/z.md").stderr
+    assert repo.read(".claude/CLAUDE.md") == "@memory/z.md"
+
+
+@pytest.mark.parametrize("at_home", [True, False])
+def test_an_absolute_import_stays_absolute(repo, at_home):
+    store = home_of(repo.root) if at_home else repo.root / ".claude/memory"
+    repo.write(saved(store, "a"), {"CLAUDE.md": f"@{store}/a.md"}).commit().run("mv", "a", f"{store}/z.md")
+    assert repo.read("CLAUDE.md") == f"@{store}/z.md"

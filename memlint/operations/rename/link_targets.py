@@ -101,7 +101,9 @@ def new_target(
     else:
         near = posixpath.normpath(join(old_folder, link.target))
         candidates = [path_to(now.path, folder, link)]
-        if nfc(near) != nfc(was.path or ""):
+        if nfc(posixpath.normpath(link.target)) == nfc(was.path or ""):
+            candidates.insert(0, now.path)
+        elif nfc(near) != nfc(was.path or ""):
             candidates.insert(
                 0, ("/" if link.target.startswith("/") else "") + relative(now.path, view.store.root)
             )

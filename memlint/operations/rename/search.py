@@ -118,6 +118,10 @@ def _files(project: Project, workspace: Workspace, keys: Collection[str]) -> Ite
             yield from _text_below(top)
     else:
         yield from _in_git(project.repository.work_tree, keys)
+        # Where git ignores all of `.claude`, the instructions there still refer to the memory beside them.
+        for top in (join(project.root, name) for name in project.repository.ignored):
+            if any(within(view.store.path, top) for view in workspace.all_views):
+                yield from _text_below(top)
 
 
 def _in_git(repository: Repository, keys: Collection[str]) -> Iterator[str]:
