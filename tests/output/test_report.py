@@ -129,7 +129,7 @@ def test_a_drifted_memory_is_not_healthy(repo):
 
 
 def test_what_could_not_be_checked_is_on_the_page(repo):
-    assert "since that needs a git repository" in report(repo.write(memory("a", body="`src/feed.py`")))
+    assert "since that needs git and a repository" in report(repo.write(memory("a", body="`src/feed.py`")))
 
 
 def test_an_instruction_file_has_findings_and_is_no_memory(repo):
