@@ -19,13 +19,14 @@ if TYPE_CHECKING:
     from memlint.dialects.file import MemoryFile
 
 SUBSTANTIAL_WORDS = 30
+_LOWER_CASE = bytes(range(256)).lower()
 _OWN_DATES = ("created", "date", "modified", "updated", "last-verified", "last_verified")
 
 
 def describe_body(file: MemoryFile) -> None:
     document, body = file.document, file.body
-    squeezed = body.lower() if body.isascii() else "".join(nfc(body).casefold().split())
-    document.body_digest = digest(squeezed.encode().translate(None, b" \t\r\n"))
+    squeezed = body if body.isascii() else "".join(nfc(body).casefold().split())
+    document.body_digest = digest(squeezed.encode().translate(_LOWER_CASE, b" \t\r\n"))
     document.substantial = len(body.split(None, SUBSTANTIAL_WORDS - 1)) == SUBSTANTIAL_WORDS or _long_cjk(
         body
     )

@@ -12,7 +12,7 @@ from memlint.parse.grammar import terminal
 from memlint.parse.quoting import listing, quoted
 from memlint.system.resources import read_resource
 from memlint.validation.validator import JsonSchema, Validator
-from memlint.validation.values import reader_for
+from memlint.validation.values import read_text, reader_for
 
 if TYPE_CHECKING:
     from memlint.dialects.file import MemoryFile
@@ -86,8 +86,11 @@ class FieldSchema:
         values = file.values
         readers = self._readers
         for key, node in file.fields.items():
-            if key in readers and node.value and (value := readers[key](node)) != "" and value != []:
-                values[key] = value
+            if (value := node.value) and (read := readers.get(key)):
+                # Most fields are text, and a call for each would take as long as validating them all.
+                value = value.strip() if read is read_text and type(value) is str else read(node)
+                if value or value == 0:
+                    values[key] = value
         for key, spellings in self._spellings.items():
             typed = values.get(key)
             if (

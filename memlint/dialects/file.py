@@ -72,10 +72,13 @@ class MemoryFile(Struct, gc=False):
         return None
 
     def texts_of(self, key: str) -> list[Text]:
-        if key not in self.fields:
+        node = self.fields.get(key)
+        if node is None or not node.value:
             return []
-        nodes = items(self.fields[key])
-        return [Text(node.value.strip(), node.start, node.end) for node in nodes if type(node.value) is str]
+        nodes = node.value if type(node.value) is list else items(node)
+        return [
+            Text(text.strip(), one.start, one.end) for one in nodes if type(text := one.value) is str and text
+        ]
 
     def dates_of(self, *keys: str) -> dict[str, Dated]:
         dates = {}

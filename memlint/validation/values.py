@@ -78,7 +78,7 @@ def declared_keys(schema: Mapping[str, Any]) -> set[str]:
 def _scalar_reader(parts: list[Mapping[str, Any]], wanted: set[str]) -> Reader:
     scalars = wanted - {"array", "object"}
     if scalars == {"string"}:
-        return _date if any(part.get("format") == "date" for part in parts) else _text
+        return _date if any(part.get("format") == "date" for part in parts) else read_text
     if scalars and scalars <= {"integer", "number"}:
         return _number
     return _boolean if scalars == {"boolean"} else typed
@@ -139,7 +139,7 @@ def _kinds(schema: Mapping[str, Any]) -> list[str]:
     return [kind for keyword, kind in implied.items() if keyword in schema]
 
 
-def _text(node: Node) -> Any:
+def read_text(node: Node) -> Any:
     value = node.value
     return value.strip() if isinstance(value, str) else node.bare()
 
