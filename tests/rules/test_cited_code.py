@@ -284,3 +284,13 @@ def test_a_fixed_number_is_not_taken_for_the_old_one_beside_it(repo):
     ).commit()
     repo.write({"a.py": "".join(["#\n"] * 10 + lines)}).commit()
     assert fixed(repo) == "First `a.py:14-16`, `a.py:14`.\nThen `a.py:24`."
+
+
+def test_a_citation_keeps_its_age_when_it_moves_to_a_sub_index(repo):
+    notes = "Retries are in `src/feed/retry.py`, and parsing starts at `src/feed/parser.py:4`."
+    repo.write(CODE, memory("a"), index("- [A](reference_a.md)", "", notes)).commit("2026-05-20")
+    remove(repo.write(SHIFTED).commit("2026-05-22"), "src/feed/retry.py")
+    before = messages(repo.write({"src/main.py": ""}).commit("2026-05-27"))
+    assert len(before) == 2
+    repo.write(index("- [A](reference_a.md)", "- [More](INDEX-more.md)"), {"memory/INDEX-more.md": notes})
+    assert messages(repo) == before == messages(repo.commit())

@@ -17,12 +17,12 @@ from memlint.analysis.citations.origins import Origin, Suspects, find_origins
 from memlint.analysis.citations.paths import Target, target_of
 from memlint.analysis.citations.symbols import Symbols
 from memlint.analysis.history.timeline import Timeline
-from memlint.model.document import Document
+from memlint.model.document import INDEX_NAME, Document
 from memlint.model.evidence import Evidence
 from memlint.parse.citations import split_lines
 from memlint.parse.dates import read_time
 from memlint.parse.source import source_text
-from memlint.system.paths import parent, printable, upward
+from memlint.system.paths import join, parent, printable, upward
 from memlint.system.reading import UnreadableError, digest
 
 if TYPE_CHECKING:
@@ -144,8 +144,10 @@ def _suspects(
                 lines_at = timeline.commit_at(saved + _DAY) if saved + _DAY < time.time() else None
             moments = sorted({moment for start in times for moment in (start, start + _DAY)}, reverse=True)
             dated = list(dict.fromkeys(filter(None, map(timeline.commit_at, moments))))
-            stamp = f"{memory.digest.hex()} {timeline.stamp(tracked)}"
-            yield path, Suspects(tracked, stamp, paths, lines, symbols, dated, lines_at)
+            is_part = memory.role == "sub-index" and view.index
+            index = timeline.tracked_path(join(view.store.path, INDEX_NAME)) if is_part else ""
+            stamp = f"{memory.digest.hex()} {timeline.stamp(tracked)} {index and timeline.stamp(index)}"
+            yield path, Suspects(tracked, stamp, paths, lines, symbols, dated, lines_at, index)
 
 
 def _saved(path: str) -> int:

@@ -26,6 +26,8 @@ class Suspects(Struct):
     dated: list[str]
     # The commit whose lines it cites, where git has no history of the memory.
     lines_at: str | None
+    # For a sub-index, the path of the index that its lines may have been moved from.
+    index: str
 
 
 class Origin(Struct, array_like=True):
@@ -83,11 +85,19 @@ def find_origins(
 
 def _written(timeline: Timeline, suspects: Suspects, text: str) -> dict[str, list[str]]:
     """For each citation, list the commits at which the memory may have seen it, newest first."""
+    found = _written_in(timeline, suspects, suspects.path, text)
+    if suspects.index:
+        for cited, commits in _written_in(timeline, suspects, suspects.index, "").items():
+            found[cited] = (commits or found[cited]) if cited in suspects.lines else found[cited] + commits
+    return found
+
+
+def _written_in(timeline: Timeline, suspects: Suspects, path: str, text: str) -> dict[str, list[str]]:
     names = [*suspects.paths, *suspects.symbols]
-    if not suspects.path:
+    if not path:
         at = [suspects.lines_at] if suspects.lines_at else []
         return dict.fromkeys(names, suspects.dated) | dict.fromkeys(suspects.lines, at)
-    writings = writings_of(timeline, suspects.path, text)
+    writings = writings_of(timeline, path, text)
     found = {}
     for cited in names:
         commits = writings.commits.get(cited, [])
