@@ -32,7 +32,7 @@ class Connection(LanguageServer):
         self._publisher = Publisher(self.editor)
         self._timer: asyncio.TimerHandle | None = None
         self._pause = _QUIET
-        self._must_look = False
+        self.must_look = False
         self._has_failed = False
         self._loads: list[int] = []
 
@@ -43,11 +43,11 @@ class Connection(LanguageServer):
         self.check_soon()
 
     def check_soon(self, *, look: bool = False) -> None:
-        self._must_look |= look
+        self.must_look |= look
         self._schedule(_GATHERING, False)
 
     def look_at_disk(self) -> None:
-        self._must_look = False
+        self.must_look = False
         self.editor.update()
         start = time.monotonic()
         for session in self.editor.sessions.values():
@@ -67,7 +67,7 @@ class Connection(LanguageServer):
     def _check(self, look: bool) -> None:
         """Check and tell the editor. The next look at the disk waits for a pause in the typing."""
         try:
-            if look or self._must_look:
+            if look or self.must_look:
                 self.look_at_disk()
             self.editor.update()
             for diagnostics in self._publisher.changes():

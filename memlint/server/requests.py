@@ -55,8 +55,8 @@ def serve(options: Callable[[], LoadOptions]) -> bool:
 
 def _handler(server: Connection, answer: Callable[[Connection, OpenFile, Any], Any]) -> Callable[[Any], Any]:
     def handle(params: Any) -> Any:
-        if answer is _rename:
-            # A reference that was written a moment ago must be renamed too.
+        # A reference that was written a moment ago must be renamed too.
+        if answer is _rename or server.must_look:
             server.look_at_disk()
         try:
             file = server.editor.open_file(params.text_document.uri)
