@@ -16,6 +16,7 @@ import msgspec
 
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
+    from queue import SimpleQueue
     from socket import socket
 
 # Called with the number of jobs done, and of all.
@@ -63,8 +64,8 @@ def in_parallel(
             meanwhile()
             for number in _drawn(tickets):
                 do(number)
-            for receiver in receivers:
-                done |= _receive(receiver, result_type)
+                done |= _receive(receivers, result_type, wait=False)
+            done |= _receive(receivers, result_type, wait=True)
     else:
         meanwhile()
     # All of them without workers, and otherwise those of a worker that failed.
@@ -145,15 +146,31 @@ def _work(
     # With its own copy of the other end open, a worker would wait for ever on a run that was killed.
     receiver.close()
     gc.disable()
+    from queue import SimpleQueue
+
     encode = msgspec.msgpack.encode
+    # A thread sends, so that the work goes on while the main process is too busy to listen.
+    outbox: SimpleQueue[bytes] = SimpleQueue()
+    sending = threading.Thread(target=_send, args=(outbox, sender))
+    sending.start()
     with suppress(Exception):
-        # Encoded at once, a chunk's results leave their memory to the next chunk's.
-        done = {number: msgspec.Raw(encode(work(chunks[number]))) for number in _drawn(tickets)}
-        sender.send_bytes(encode(done))
+        for number in _drawn(tickets):
+            outbox.put(encode({number: work(chunks[number])}))
+    outbox.put(b"")
+    sending.join()
 
 
-def _receive(receiver: Connection, result_type: Any) -> dict[int, list[Any]]:
-    try:
-        return msgspec.msgpack.decode(receiver.recv_bytes(), type=dict[int, list[result_type]])
-    except (EOFError, OSError):
-        return {}
+def _send(outbox: SimpleQueue[bytes], sender: Connection) -> None:
+    with suppress(OSError), sender:
+        while message := outbox.get():
+            sender.send_bytes(message)
+
+
+def _receive(receivers: list[Connection], result_type: Any, *, wait: bool) -> dict[int, list[Any]]:
+    """Decode the chunks that have arrived, or with `wait` all that ever will."""
+    done: dict[int, list[Any]] = {}
+    for receiver in receivers:
+        with suppress(EOFError, OSError):
+            while wait or receiver.poll():
+                done |= msgspec.msgpack.decode(receiver.recv_bytes(), type=dict[int, list[result_type]])
+    return done
