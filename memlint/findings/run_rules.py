@@ -39,6 +39,8 @@ def faults_in(
     """List the faults of some of a store's documents."""
     rules, levels = rules_of(workspace, view), levels_of(workspace, view, selection)
     running = [rules[rule] for rule in levels]
+    if view.code and any(rule.needs == "repository" for rule in running):
+        view.code.prepare()
     by_path: dict[str, list[Fault]] = {}
     for rule in running:
         if rule.kind == "store":

@@ -76,7 +76,7 @@ class Git:
     def prepare(self, *arguments: str) -> None:
         """Start a command that `run` will be asked for, so that git works while memlint does."""
         with suppress(GitError):
-            self._started[arguments] = self.start(*arguments)
+            self._started[arguments] = self._started.get(arguments) or self.start(*arguments)
 
     def __del__(self) -> None:
         for process in self._started.values():

@@ -63,9 +63,13 @@ class History:
         return found
 
     def prepare(self) -> None:
-        """Start on `uncommitted`, if an earlier run needed the history."""
-        if os.path.exists(os.path.join(cache_folder(), self.cache_name("log"))):
+        """Set git to work on `uncommitted`."""
+        if "uncommitted" not in vars(self):
             self.git.prepare(*_STATUS)
+
+    def was_needed(self) -> bool:
+        """Tell whether an earlier run read the history."""
+        return os.path.exists(os.path.join(cache_folder(), self.cache_name("log")))
 
     def cache_name(self, suffix: str) -> str:
         return f"{digest(os.fsencode(self.git.root)).hex()}.{suffix}"

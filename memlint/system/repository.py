@@ -39,7 +39,7 @@ class Repository:
         """Set git to work on what a run is about to ask."""
         if searching and self.version == WORK_TREE:
             self.git.prepare(*_IGNORED)
-        if uses_cache:
+        if uses_cache and self.history.was_needed():
             self.history.prepare()
 
     @property

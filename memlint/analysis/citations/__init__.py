@@ -31,6 +31,11 @@ class CitedCode:
         self._repository = repository
         self.root = repository.root
 
+    def prepare(self) -> None:
+        """Set git to work on what `evidence` will ask."""
+        if not self._repository.is_commit and any(one.citations for one in self._view.store.documents):
+            self._repository.history.prepare()
+
     @cached_property
     def timeline(self) -> Timeline:
         from memlint.analysis.history.timeline import timeline_of
