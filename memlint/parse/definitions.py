@@ -22,9 +22,10 @@ _NO_TYPE = (
 
 
 def is_code(path: str) -> bool:
-    """Tell whether a file holds code. Prose, data and media neither define a name nor keep it alive."""
+    """Tell whether a file holds the project's code. No other file defines a name or keeps it alive."""
     name = path.rpartition("/")[2].lower()
-    return name.rpartition(".")[2] not in _NOT_CODE or name == "cmakelists.txt"
+    is_source = name.rpartition(".")[2] not in _NOT_CODE or name == "cmakelists.txt"
+    return is_source and "/node_modules/" not in f"/{path}"
 
 
 def names_in(path: str, data: bytes) -> set[bytes]:

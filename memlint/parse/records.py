@@ -71,7 +71,8 @@ _STORY = rf"{_DATE}|\b(?:I|[Ww]e) (?:\w+ )?(?:(?!need)\w+[^e]ed|wrote|had|ran|ma
 # A paragraph or item that is one of a bug's story, and one that is ticked off.
 _FINISHED_PART = (
     r"[\s>]*(?:(?:[-*+]|\d+[.)]) +)?(?:\[[xX]\]|\**~~|[✅✔].{0,120}?" + _DATE + r"|\*\*"
-    r"(?i:symptoms?|root cause|(?:the )?(?:bug|incident)|what happened|precedent)(?::\*\*|\*\*:))"
+    r"(?i:symptoms?|root cause|(?:the )?(?:bug|incident)|what happened|precedent)(?::\*\*|\*\*:)"
+    r"|\*\*[^*\n]{0,60}?(?<!NOT )\b(?:DONE|COMPLETED?|SHIPPED)\b)"
 )
 # The names that a citation is listed with. What is said of them is said of it.
 _LISTED_BEFORE = r"(?:`[^`\n]+`(?:,? (?:and|or) |, | ?[/+] ?))+`?$"

@@ -114,6 +114,7 @@ def test_a_name_that_several_files_had_gets_no_fix(repo):
         "3. ~~Speed up the start~~ fait. Le cache est dans `src/main.py`.",
         "- ✅ **Start** (2026-05-02). Le cache est dans `src/main.py`.",
         "**Root cause**: `src/main.py` prints twice.",
+        "**Step 2 DONE (tests pending):** the loop is in `src/main.py`.",
         "### Start (complete)\n\n- `src/main.py`",
         "The old `a.py`, `b.py` and `src/main.py` are unused.",
         "## 廃止されたもの\n\n- `src/main.py`",
@@ -146,6 +147,7 @@ def test_a_record_of_the_past_is_no_rot(repo, body):
         "Start at `src/main.py`, not at `remove_old.py`.",
         "## Layout (complete list)\n\n- `src/main.py`",
         "- ✅ Start at `src/main.py`.",
+        "**Step 2 NOT DONE:** the loop is in `src/main.py`.",
         "**Root cause**: it prints twice.\n\n**Fix**: keep the flag in `src/main.py`.",
         "```bash\npython src/main.py\n```",
     ],
@@ -294,3 +296,8 @@ def test_a_citation_keeps_its_age_when_it_moves_to_a_sub_index(repo):
     assert len(before) == 2
     repo.write(index("- [A](reference_a.md)", "- [More](INDEX-more.md)"), {"memory/INDEX-more.md": notes})
     assert messages(repo) == before == messages(repo.commit())
+
+
+def test_a_name_of_a_package_that_was_once_committed_is_not_the_projects(repo):
+    repo.write({"node_modules/feeds/index.js": "export function readFeed() {}\n"})
+    assert messages(remove(citing(repo, "Call `readFeed()`."), "node_modules")) == []
