@@ -30,10 +30,11 @@ if __name__ == "__main__":
         {mishap}
         return real(*job)
 
-    def counted(*source):
-        chunks = receive(*source)
+    def counted(*source, wait):
+        chunks = receive(*source, wait=wait)
         received.extend(document for chunk in chunks.values() for document in chunk)
-        print(len(received), file=sys.stderr)
+        if wait:
+            print(len(received), file=sys.stderr)
         return chunks
 
     # The main process draws no ticket, so that the workers surely do.
@@ -78,7 +79,7 @@ def with_workers(repo, method="fork", mishap="pass"):
 def test_many_workers_give_what_one_does(store, method, mishap, received):
     alone = store.run(*CHECK, "--ignore", "unresolved-wikilink")
     status, out, counts = with_workers(store, method, mishap)
-    assert (status, out, counts.split()[1:]) == (1, alone.stdout, [received])
+    assert (status, out, counts.split()) == (1, alone.stdout, [received])
 
 
 def test_ctrl_c_ends_every_process_without_a_traceback(store):
