@@ -119,8 +119,9 @@ def command(
     if statistics:
         emit(text.statistics(result, colour=in_colour()))
     elif not diff:
-        # What fails the run is always listed.
-        emit(render(result, format, verbose=verbose, colour=in_colour(), infos=fail_on == "info"))
+        # What fails the run, or was asked for by name, is always listed.
+        infos = fail_on == "info" or bool(select)
+        emit(render(result, format, verbose=verbose, colour=in_colour(), infos=infos))
     for line in result.notes:
         note(f"note: {line}")
     return result.fails(fail_on)

@@ -104,7 +104,8 @@ def _listed(opening: str, findings: Sequence[Finding]) -> str:
 
 def _check_command(findings: Sequence[Finding]) -> str:
     is_at_home = any(finding.root_path.startswith("../") for finding in findings)
-    return "`memlint check --home`" if is_at_home else "`memlint check`"
+    has_infos = any(finding.severity == "info" for finding in findings)
+    return f"`memlint check{' --home' * is_at_home}{' -v' * has_infos}`"
 
 
 def _place(path: str) -> str:

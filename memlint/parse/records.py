@@ -54,8 +54,8 @@ _GONE = (
 )
 # What stands just before or after a citation that is the old side of a change.
 _OLD_BEFORE = (
-    r"(?:\b(?:(?:previously|originally)(?: \w+){0,3}|replaces|replacing|old|legacy|was|ex)|[原旧])"
-    r"(?: the)?[\s:*`\[(-]*$"
+    r"(?:\b(?:(?:previously|originally)(?: \w+){0,3}|replaces|replacing|the old \w+|old|legacy|was|ex)"
+    r"|[原旧])(?: the)?[\s:*`\[(-]*$"
 )
 _OLD_AFTER = r"[:\d-]*(?:\(\))?[`*\s]*(?:→|->|=>|⇒|➜|不存在)"
 # The same for one that is part of a plan, a denial, a story or a measurement.

@@ -53,7 +53,7 @@ def at_start(conversation: Conversation, options: LoadOptions, *, is_new: bool) 
             proves = rules_of(workspace, view)[fault.rule].proves
             if proves == "outdated":
                 outdated.append((view, document, fault))
-            elif proves == "unreachable":
+            elif proves == "unreachable" and fault.severity != "info":
                 if document is view.index:
                     briefing.cut_indexes.append(view.store.path_of(document))
                 briefing.lost += map(view.store.path_of, _hidden_by(view, document))
@@ -96,7 +96,7 @@ def before_stop(conversation: Conversation, options: LoadOptions) -> list[Findin
     for folder, workspace, earlier in _workspaces(conversation, options):
         past = at_commit(workspace, "HEAD") if workspace.repository and workspace.repository.head else None
         workspace = past.now if past else workspace
-        faults = _faults(workspace, earlier)
+        faults = _worth_saying(_faults(workspace, earlier))
         at_first = conversation.old_findings(folder)
         known = known_findings(workspace, Selection())[1] | (at_first or Counter())
         if not (new := without_known(workspace, faults, known)):
@@ -152,8 +152,7 @@ def _open(paths: list[str], options: LoadOptions, folder: str | None = None) -> 
 
 
 def _faults(workspace: Workspace, earlier: list[Workspace]) -> list[StoreFault]:
-    faults = _worth_saying(run_rules(workspace))
-    return [one for one in faults if not any(other.find(_path(one)) for other in earlier)]
+    return [one for one in run_rules(workspace) if not any(other.find(_path(one)) for other in earlier)]
 
 
 def _worth_saying(faults: Iterable[StoreFault]) -> list[StoreFault]:

@@ -50,7 +50,8 @@ def dead_symbol(view: StoreView) -> StoreFaults:
 
     That is a function, type, constant, environment variable, npm script or make target, in a code span. It
     is reported only if git shows that it was defined when the memory cited it, and not where the memory
-    speaks of the past.
+    speaks of the past. It is a warning only until the removal is committed, while its author can tell at a
+    glance. Then it is an info, since work logs name many things in ways that look current.
     """
     return _faults(view, "symbol", "name what took its place, or say that it was removed")
 
@@ -90,4 +91,7 @@ def _faults(view: StoreView, kind: str, advice: str) -> StoreFaults:
                 lines = "line" if len(others) == 1 else "lines"
                 help += f", here and on {lines} {listing(others, most=_MOST_LINES)}"
             subject = drift.path if kind == "path" else drift.cited
-            yield view.by_path[path], Fault(evidence.span, drift.message, help, subject, edits=evidence.edits)
+            fault = Fault(evidence.span, drift.message, help, subject, edits=evidence.edits)
+            if kind == "symbol" and drift.commit:
+                fault.severity = "info"
+            yield view.by_path[path], fault

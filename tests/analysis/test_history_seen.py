@@ -140,7 +140,7 @@ def test_no_secret_is_cached(rotted):
 
 def test_names_that_are_not_utf8(rotted):
     rotted.write({"\udcff/b.py": "def other(): ...\n", "src/\udcfe.py": "x\n"})
-    assert rotted.findings() == rotted.commit().findings() == EVERYTHING[:2]
+    assert rotted.findings(infos=True) == rotted.commit().findings(infos=True) == EVERYTHING
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -116,6 +116,7 @@ def test_a_name_that_several_files_had_gets_no_fix(repo):
         "**Root cause**: `src/main.py` prints twice.",
         "**Step 2 DONE (tests pending):** the loop is in `src/main.py`.",
         "### Start (complete)\n\n- `src/main.py`",
+        "It replaces the old fragile `src/main.py`.",
         "The old `a.py`, `b.py` and `src/main.py` are unused.",
         "## 廃止されたもの\n\n- `src/main.py`",
         "## Fichiers supprimés\n\n- `src/main.py`",
@@ -232,7 +233,7 @@ def test_a_memory_merged_after_the_code_went(repo):
         "checkout", "main"
     )
     remove(repo, "src").commit().git("merge", "side")
-    assert repo.findings() == ["dead-path reference_a.md:6", "dead-symbol reference_a.md:6"]
+    assert repo.findings(infos=True) == ["dead-path reference_a.md:6", "dead-symbol reference_a.md:6"]
 
 
 def test_instruction_files_and_indexes_are_checked(repo):
@@ -301,3 +302,13 @@ def test_a_citation_keeps_its_age_when_it_moves_to_a_sub_index(repo):
 def test_a_name_of_a_package_that_was_once_committed_is_not_the_projects(repo):
     repo.write({"node_modules/feeds/index.js": "export function readFeed() {}\n"})
     assert messages(remove(citing(repo, "Call `readFeed()`."), "node_modules")) == []
+
+
+def test_a_dead_symbol_is_a_warning_until_its_removal_is_committed(repo):
+    def levels():
+        return [finding["severity"] for finding in repo.json("check")["findings"]]
+
+    citing(repo, "Raise `MAX_RETRIES`.").write({"src/feed/retry.py": ""})
+    assert levels() == ["warning"]
+    repo.commit()
+    assert levels() == ["info"]
