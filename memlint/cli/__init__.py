@@ -101,9 +101,6 @@ def run(arguments: Sequence[str]) -> int:
 
 
 def main() -> NoReturn:
-    # Texts name files in UTF-8, whatever the locale.
-    if sys.getfilesystemencoding() != "utf-8":
-        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     # A stream that the caller has closed is None.
     sys.stdin, sys.stdout, sys.stderr = (
         stream or open(os.devnull, "r+")  # noqa: SIM115
