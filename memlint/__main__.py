@@ -14,6 +14,9 @@ def main() -> None:
     # A run makes many objects and frees few, so neither collecting nor freeing them is worth the time.
     gc.disable()
     if sys.argv[1:2] in (["check"], ["hook"]):
+        # Both processes need it, and once is enough.
+        import msgspec  # noqa: F401
+
         standby.start("memlint.workspace.check_files")
     from memlint import cli
 

@@ -31,11 +31,11 @@ def find_referrers(
     found: defaultdict[str, Referrer] = defaultdict(Referrer)
     for other in workspace.all_views:
         resolve, path_of = other.resolve, other.store.path_of
+        of_others = other.resolver.lookups.plain_names() - {nfc(memory.stem), nfc(memory.label)}
         for source in other.store.documents:
             for link in source.links:
-                if (link.wiki or nfc(link.target).endswith(file_name)) and resolve(
-                    source, link
-                ).document is memory:
+                may_be = link.target not in of_others if link.wiki else nfc(link.target).endswith(file_name)
+                if may_be and resolve(source, link).document is memory:
                     found[path_of(source)].links.append(Reference(other, source, link))
             if (
                 other.store.policy.schema_notes
