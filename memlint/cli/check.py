@@ -131,7 +131,8 @@ def _write_baseline(workspace: Workspace, selection: Selection, path: str) -> in
     from memlint.findings.baseline import baseline_text, unchecked
 
     check_selection(workspace, selection)
-    known = identities(workspace, run_rules(workspace, selection))
+    faults = run_rules(workspace, selection)
+    known = identities(workspace, faults)
     is_damaged = False
     try:
         if os.path.isfile(path):
@@ -141,5 +142,5 @@ def _write_baseline(workspace: Workspace, selection: Selection, path: str) -> in
     emit(baseline_text(known), path)
     if is_damaged:
         note(f"note: {path} could not be read, so what it knew of other paths and rules is not kept")
-    note(f"Recorded {counted(known.total(), 'finding')}. With `--baseline {path}`, only new ones count.")
+    note(f"Recorded {counted(len(faults), 'finding')}. With `--baseline {path}`, only new ones count.")
     return 0

@@ -165,9 +165,9 @@ def _add_baseline(setup: Setup, path: str) -> None:
         )
     if path.lower().endswith(".md"):
         raise MemlintError("a baseline is JSON: give it a name such as known.json")
-    known = identities(after, [one for one in run_rules(after) if one[2].severity == "error"])
-    setup.draft.create(path, mask(baseline_text(known)))
-    setup.recorded, setup.left = known.total(), [one for one in setup.left if one.severity != "error"]
+    errors = [one for one in run_rules(after) if one[2].severity == "error"]
+    setup.draft.create(path, mask(baseline_text(identities(after, errors))))
+    setup.recorded, setup.left = len(errors), [one for one in setup.left if one.severity != "error"]
 
 
 def _more_types(store: Store, known: list[str]) -> list[str]:

@@ -179,3 +179,8 @@ def test_before_the_first_commit_every_finding_is_new(repo):
     repo.write(memory("a", "depends-on: [gone]")).git("init")
     repo.git("add", "--all")
     assert repo.findings("--tracked", "--since", "HEAD") == ["missing-dependency reference_a.md:5"]
+
+
+def test_a_cycle_is_recorded_as_one_finding(repo):
+    repo.write(memory("a", "depends-on: [b]"), memory("b", "depends-on: [a]"))
+    assert "Recorded 1 finding." in repo.run("check", "--write-baseline", "known.json").stderr
