@@ -38,11 +38,14 @@ _HARMLESS = (
 _PASS = re.compile(rb"pass(?:w|ph|(?<=_pass))").search
 # From the rarer letter, which is quicker to look for.
 _PWD = re.compile(rb"wd(?<=pwd)").search
+_USER_OPTION = re.compile(rb"-u(?:ser)?[ =]").search
 
 PASSWORDS = (
     Name("password", "pass", rf"(?:word|wd|phrase)(?:{_IS}| `|(?<=--password) [\"']?){_PASSWORD}"),
     Name("password", "pass", _IS + _PASSWORD, "[A-Z]_$"),
     Name("password", "pwd", _IS + _PASSWORD),
+    # As in `curl -u user:password`.
+    Name("password", "-u", rf"(?:ser)?[ =][\"']?[\w.@-]{{1,64}}+:{_PASSWORD}", r"\s-?$"),
 )
 KEYS = (
     Name("API key", "key", _IS + _KEY, _QUALIFIED),
@@ -57,7 +60,7 @@ KEYS = (
 def mentions_a_password(data: bytes) -> bool:
     """Whether one of `PASSWORDS` might match: a quick look, since every file gets it."""
     lower = data.lower()
-    return bool(_PASS(lower) or _PWD(lower))
+    return bool(_PASS(lower) or _PWD(lower) or _USER_OPTION(lower))
 
 
 def named_values(text: str, names: list[Name]) -> Iterator[tuple[str, Span]]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from memlint.parse.fences import find_fences
+from memlint.parse.secrets import MASK
 
 _ITEM = r"[ \t]*(?:[-*+]|[0-9]+[.)])[ \t]+(?:\[[ xX]\][ \t]+)?(\S.*)"
 _HEADER_RULE = r"[ \t]*+\|?[ \t]*+:?-++:?[ \t]*+\|[-:| \t]*"
@@ -39,7 +40,7 @@ def read_handles(text: str) -> dict[str, tuple[str, ...]]:
             in_table = False
     handles: dict[str, tuple[str, ...]] = {}
     for term, row in rows:
-        if term:
+        if term and MASK not in term:
             found = re.findall(_HANDLE, row.replace("\\_", "_")) if "@" in row else []
             handles[term] = tuple(dict.fromkeys([*handles.get(term, ()), *found]))
     return handles

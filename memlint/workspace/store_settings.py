@@ -12,6 +12,7 @@ from memlint.discovery.home import claude_folder, home_memory
 from memlint.discovery.store_files import ScatteredFiles, StoreFiles
 from memlint.model.store import REGISTRY_FILES, Registry, SchemaFile
 from memlint.parse.names import nfc, snake_case
+from memlint.parse.source import source_text
 from memlint.system.paths import join, parent, relative, upward, within
 
 
@@ -100,5 +101,5 @@ def _find_registry(files: StoreFiles, name: str) -> str | None:
 def _read_registry(files: StoreFiles, path: str) -> Registry:
     from memlint.parse.registry import read_handles
 
-    handles = read_handles(nfc(files.project.tree.text(path)))
+    handles = read_handles(nfc(source_text(files.project.tree.text(path).encode())[0]))
     return Registry(path, tuple(handles), handles)

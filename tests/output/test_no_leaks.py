@@ -156,3 +156,14 @@ def test_a_secret_in_a_comment_causes_no_other_finding(repo):
     repo.write(page("memory/reference_a.md", *fields), memory("b", "depends-on: [a]"))
     repo.write({"memory/registries/owners.md": "- ada: Ada\n"})
     assert repo.findings() == [f"secret reference_a.md:{line}" for line in (2, 4, 5)]
+
+
+def test_a_secret_in_a_registry_is_no_value(repo):
+    repo.write({"memory/registries/owners.md": f"- ada: @acme/ada\n- {TOKEN}\n- {HALF}: {KEY_ID} @{HALF}\n"})
+    repo.write(memory("a", "owner: ada"), memory("b", f"owner: {HALF[:-1]}"))
+    compiling = ("schema", "compile", "governed", "--to", "json-schema")
+    for command in (("check", "memory/reference_a.md"), compiling, ("codeowners",)):
+        done = repo.run(*command)
+        assert done.returncode == 0 and not any(one in done.stdout + done.stderr for one in PRIVATE)
+    assert '"ada"' in repo.run(*compiling).stdout
+    assert HALF not in repo.run("check", "memory/reference_b.md").stdout

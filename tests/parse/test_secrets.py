@@ -304,6 +304,8 @@ WORD = "q7Zk2Ib4Xw9Lm3"
         ("The password is {}.", WORD),
         ("| Passphrase | {} |", WORD),
         ("mysql --password {} app", WORD),
+        ("curl -u deploy:{} https://ci.internal/job", WORD),
+        ("curl --user 'ada@example.com:{}' https://ci.internal/job", WORD),
         ("密码 password={}です", WORD),
         ("HEROKU_API_KEY={}", "3f2b8c1e-7a4d-" + "4e9b-b6f0-1c5d9e8a7b32"),
     ],
@@ -317,6 +319,7 @@ def test_a_value_is_known_by_its_name(around, secret):
     [
         "password=$PRINTER_PASSWORD, password=${DB_PW_2}, password=%DB_PW2%, password={{ db.pw }}",
         "password: <your password>",
+        "docker run -u 10001:10001000 app; curl -u admin:$ADMIN_TOKEN_2; git push -u origin:release-2026",
         "password = get_password()",
         "password = quote(kwargs.pop(",
         "password: cfg.db.pw_v2",
