@@ -86,6 +86,9 @@ def _committer(root: Path) -> Callable[[], object]:
         with (root / name).open("a", encoding="utf-8") as file:
             file.write(f"\n# Change {number}.\n")
         stores.git(root, "add", name)
-        stores.git(root, "commit", "--quiet", "--message=Change")
+        # `git commit` refuses in a clone that lacks some files' contents.
+        tree = stores.git(root, "write-tree", "--missing-ok").strip()
+        made = stores.git(root, "commit-tree", tree, "-p", "HEAD", "-m", "Change").strip()
+        stores.git(root, "update-ref", "HEAD", made)
 
     return commit
