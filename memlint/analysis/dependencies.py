@@ -6,7 +6,6 @@ and what `check` asks of it is remembered between runs.
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable, Collection, Iterable
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
@@ -20,6 +19,7 @@ from memlint.model.document import Document
 from memlint.model.syntax import Text
 from memlint.parse.names import nfc
 from memlint.parse.secrets import mask
+from memlint.system.cache_folder import cache_name
 from memlint.system.memo import Memo
 from memlint.system.reading import digest
 
@@ -160,7 +160,7 @@ class Dependencies:
 
     @cached_property
     def _memo(self) -> Memo:
-        name = f"{digest(os.fsencode(self._resolver.store.path)).hex()}.graph"
+        name = f"{cache_name(self._resolver.store.path)}.graph"
         return Memo(name if self._uses_cache else None, mask)
 
 

@@ -19,6 +19,7 @@ from memlint.parse.definitions import definition_line, is_code
 from memlint.parse.quoting import quoted
 from memlint.parse.secret_lines import touches
 from memlint.parse.secrets import mask
+from memlint.parse.source import line_number
 from memlint.system.commit_log import Change
 from memlint.system.paths import parent, printable, relative, within
 
@@ -96,7 +97,7 @@ def _dead_links(view: StoreView, wanted: set[str]) -> dict[str, list[Drift]]:
     found: dict[str, dict[str, Drift]] = {}
     for (memory, link), drift in zip(links, view.code.dead_links(links), strict=True):
         if drift and not (drift.path.endswith(".md") and (store == "." or within(drift.path, store))):
-            line = text_of(view, view.store.path_of(memory)).count("\n", 0, link.start) + 1
+            line = line_number(text_of(view, view.store.path_of(memory)), link.start)
             found.setdefault(memory.path, {}).setdefault(drift.path, replace(drift, line=line))
     return {path: list(drifts.values()) for path, drifts in found.items()}
 

@@ -66,6 +66,11 @@ class StoreView:
             ending for path in paths for form in (path, path.removesuffix(".md")) for ending in endings(form)
         }
 
+    def has_own_limit(self, memory: Document) -> bool:
+        """Whether the memory or the configuration says when it goes stale, and not a default."""
+        configured = self.store.config.staleness_days
+        return memory.staleness_days is not None or fold(memory.type or "") in map(fold, configured)
+
     def is_indexed(self, memory: Document) -> bool:
         return self.index is not None and memory.path not in self._unindexed
 
@@ -112,14 +117,7 @@ class StoreView:
         freshness = self.freshness
         memories = self.memories
         if self.store.policy.ages_on_request:
-            configured = set(map(fold, self.store.config.staleness_days))
-            memories = [
-                one
-                for one in memories
-                if "last-verified" in one.dates
-                or one.staleness_days is not None
-                or fold(one.type or "") in configured
-            ]
+            memories = [one for one in memories if "last-verified" in one.dates or self.has_own_limit(one)]
         return {memory.path: found for memory in memories if (found := freshness(memory)).overdue}
 
     @cached_property

@@ -16,6 +16,7 @@ from memlint.model.finding import SEVERITIES
 from memlint.model.settings import NEVER, CardsConfig, Config, HouseRule, IndexLimits, Level, StoreConfig
 from memlint.parse.names import fold
 from memlint.parse.quoting import quoted
+from memlint.parse.source import line_number
 from memlint.rules.rule import BadRuleError
 from memlint.rules.rule_set import RuleSet
 from memlint.system.paths import absolute, join, parent, real, shown, upward
@@ -198,7 +199,7 @@ def _place(path: str, text: str, word: str, rule: int | None = None) -> str:
     start, end, place = max(text.find("tool.memlint"), 0), len(text), shown(path)
     if rule is not None and rule < len(tables):
         start, end = [*tables, end][rule : rule + 2]
-    first = text.count("\n", 0, start) + 1
+    first = line_number(text, start)
     lines = list(enumerate(text[text.rfind("\n", 0, start) + 1 : end].split("\n"), first))
     # A line that sets the word comes before one that only has it in a value.
     for before in (r"\s*[\"']?", r"[^#\n]*?(?<![\w-])"):

@@ -1,5 +1,6 @@
 """A project: a root with its repository, its configuration, and the files that a run sees there."""
 
+import os
 from collections.abc import Callable
 from functools import cached_property
 
@@ -11,7 +12,7 @@ from memlint.parse.links import is_markdown
 from memlint.parse.patterns import PatternError, path_matcher
 from memlint.parse.source import with_line_feeds
 from memlint.system.git import is_repository
-from memlint.system.paths import join, parent, relative, shown, upward, within
+from memlint.system.paths import join, parent, real, relative, shown, upward, within
 from memlint.system.reading import UnreadableError, as_utf8
 from memlint.system.repository import Repository
 from memlint.system.tree import Tree
@@ -40,6 +41,11 @@ class Project:
     def is_searched(self, path: str) -> bool:
         """Whether a search that was not pointed at `path` looks there."""
         return path.rpartition("/")[2] not in _TEST_DATA and path not in self._ignored
+
+    @property
+    def holds_home(self) -> bool:
+        """Whether the user's home folder is in it, which makes it too wide to search."""
+        return within(real(os.path.expanduser("~")), self.root)
 
     def is_ignored(self, path: str) -> bool:
         return not self._ignored.isdisjoint(upward(path, self.root))

@@ -177,7 +177,7 @@ def _named_store(project: Project, folder: str, has_dialect: bool) -> str | None
 
 def _vault_around(project: Project, file: str) -> str | None:
     """Memories link across folders, so one that is named belongs to the store that the root has."""
-    is_too_wide = within(real(os.path.expanduser("~")), project.root) and project.repository is None
+    is_too_wide = project.holds_home and project.repository is None
     traits = project.traits(file)
     if is_too_wide or not (traits & (NOTE | CARD) or (traits & TYPED and traits & IDENTIFIED)):
         return None

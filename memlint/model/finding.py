@@ -1,6 +1,6 @@
 """A `Fault` is what a rule yields. A `Finding` is what a user gets: a fault with its place and edits."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal
 
 from msgspec import Struct
@@ -89,6 +89,10 @@ class Finding(Struct, frozen=True, gc=False):
     subject: str = ""
     edits: tuple[Fix, ...] = ()
     cause: str = ""
+
+
+def worst_first(findings: Iterable[Finding]) -> list[Finding]:
+    return sorted(findings, key=lambda finding: SEVERITIES.index(finding.severity))
 
 
 class RuleText(Struct, frozen=True):

@@ -10,6 +10,7 @@ from memlint.operations.draft import Draft
 from memlint.parse.edits import EditError, line_end
 from memlint.parse.names import nfc
 from memlint.parse.secrets import mask
+from memlint.parse.source import line_number
 from memlint.system.paths import join, relative, shown, within
 from memlint.workspace.workspace import Workspace
 
@@ -99,7 +100,7 @@ def _without_blocks(text: str) -> str:
     for number, marker in enumerate(markers):
         opens = number % 2 == 0
         if marker[0].startswith(_BEGIN) != opens or (opens and marker is markers[-1]):
-            line = text.count("\n", 0, marker.start()) + 1
+            line = line_number(text, marker.start())
             raise EditError(f"`{_BEGIN}` and `{_END}` do not pair up at line {line}")
     edges = [0, *(one.end() if number % 2 else one.start() for number, one in enumerate(markers)), len(text)]
     return "".join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))

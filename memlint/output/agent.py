@@ -7,8 +7,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from memlint.model.finding import Finding
-from memlint.output.ci import worst_first
+from memlint.model.finding import Finding, worst_first
 from memlint.output.terminal import Painter, visible
 from memlint.output.text import headline
 from memlint.parse.quoting import counted, listing

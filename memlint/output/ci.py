@@ -1,12 +1,6 @@
 """What the formats for CI systems have in common."""
 
-from collections.abc import Iterable
-
-from memlint.model.finding import SEVERITIES, Finding
-
-
-def worst_first(findings: Iterable[Finding]) -> list[Finding]:
-    return sorted(findings, key=lambda finding: SEVERITIES.index(finding.severity))
+from memlint.model.finding import Finding
 
 
 def described(finding: Finding) -> str:

@@ -1,7 +1,7 @@
 """GitHub Actions workflow commands, which become annotations on a pull request."""
 
-from memlint.model.finding import Finding, Result
-from memlint.output.ci import described, worst_first
+from memlint.model.finding import Finding, Result, worst_first
+from memlint.output.ci import described
 
 _COMMANDS = {"error": "error", "warning": "warning", "info": "notice"}
 _MESSAGE_ESCAPES = {ord("%"): "%25", ord("\r"): "%0D", ord("\n"): "%0A"}

@@ -6,9 +6,9 @@ import re
 from typing import Any
 from urllib.parse import quote
 
-from memlint.model.finding import Finding, Related, Result, RuleText
+from memlint.model.finding import Finding, Related, Result, RuleText, worst_first
 from memlint.model.version import VERSION
-from memlint.output.ci import described, worst_first
+from memlint.output.ci import described
 
 # GitHub refuses a file that is past either.
 MAX_RESULTS = 25_000

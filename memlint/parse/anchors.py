@@ -6,7 +6,7 @@ from typing import Any
 
 import pyromark
 
-from memlint.parse.fences import find_fences
+from memlint.parse.fences import body_of
 from memlint.parse.names import anchor_key
 
 _PARSER = pyromark.Markdown(options=pyromark.Options.ENABLE_WIKILINKS | pyromark.Options.ENABLE_STRIKETHROUGH)
@@ -14,8 +14,7 @@ _PARSER = pyromark.Markdown(options=pyromark.Options.ENABLE_WIKILINKS | pyromark
 
 def read_anchors(text: str) -> dict[str, str]:
     """By its `anchor_key`, give each anchor as a link would spell it."""
-    fences = find_fences(text)
-    body = text[fences.body_start :] if fences and fences.closed else text
+    body = body_of(text)
     headings: list[str] = []
     inside = False
     event: Any

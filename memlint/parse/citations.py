@@ -10,7 +10,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from memlint.parse.fences import find_fences
+from memlint.parse.fences import body_of
 
 Kind = Literal["path", "line", "symbol"]
 _PATH_CHARACTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_./@+~-"
@@ -97,8 +97,7 @@ def split_lines(citation: str) -> tuple[str, str]:
 
 def statements(text: str) -> list[str]:
     """List what a memory says, line by line: its body without link targets, cited paths and spacing."""
-    fences = find_fences(text)
-    body = _patterns().link_target("", text[fences.body_start :] if fences and fences.closed else text)
+    body = _patterns().link_target("", body_of(text))
     kept, at = [], 0
     for start, end in sorted((one.start, one.end) for one in find_citations(body) if one.kind != "symbol"):
         kept.append(body[at:start])

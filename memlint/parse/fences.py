@@ -31,6 +31,12 @@ def find_fences(text: str, at: int = 0) -> Fences | None:
     return Fences(opening.start(1), start, start, start, False)
 
 
+def body_of(text: str) -> str:
+    """Give the text below the frontmatter. One that never closes is part of it."""
+    fences = find_fences(text)
+    return text[fences.body_start :] if fences and fences.closed else text
+
+
 def without_comment(value: str) -> str:
     """Cut a value's comment off.
 

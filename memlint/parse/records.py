@@ -8,7 +8,6 @@ import re
 from bisect import bisect_right
 from functools import cached_property
 
-from memlint.parse.fences import find_fences
 from memlint.parse.source import holds, line_at
 
 _DATE = r"20\d\d([-_./]?)(?:0[1-9]|1[0-2])\1(?:[0-2]\d|3[01])(?!\d)"
@@ -100,12 +99,10 @@ class Passages:
 
     def __init__(self, text: str) -> None:
         # A cached run never comes here, and must not load the Markdown parser.
-        from memlint.parse.markdown import read_markdown
+        from memlint.parse.markdown import read_body
 
-        fences = find_fences(text)
         self.text = text
-        self.start = fences.body_start if fences else 0
-        self.markdown = read_markdown(text, self.start)
+        self.start, self.markdown = read_body(text)
 
     @property
     def is_withdrawn(self) -> bool:

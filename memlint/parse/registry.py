@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from memlint.parse.fences import find_fences
+from memlint.parse.fences import body_of
 from memlint.parse.secrets import MASK
 
 _ITEM = r"[ \t]*(?:[-*+]|[0-9]+[.)])[ \t]+(?:\[[ xX]\][ \t]+)?(\S.*)"
@@ -24,8 +24,7 @@ def read_handles(text: str) -> dict[str, tuple[str, ...]]:
 
     This reads lines, not Markdown: a blank row would end a table, and lose the values after it.
     """
-    fences = find_fences(text)
-    body = (text[fences.body_start :] if fences and fences.closed else text).replace("\xa0", " ")
+    body = body_of(text).replace("\xa0", " ")
     lines = list(_outside_code(re.sub(r"(?s)<!--.*?(?:-->|\Z)", "", body).splitlines()))
     rows = []
     in_table = False

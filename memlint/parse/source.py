@@ -25,6 +25,11 @@ def line_at(text: str, offset: int) -> Span:
     return text.rfind("\n", 0, offset) + 1, text.find("\n", offset) + 1 or len(text)
 
 
+def line_number(text: str, offset: int) -> int:
+    """The first line is 1."""
+    return text.count("\n", 0, offset) + 1
+
+
 def holds(spans: list[Span], offset: int) -> bool:
     """Whether `offset` is in one of `spans`, which are in order and do not overlap."""
     before = bisect_right(spans, offset, key=lambda span: span[0])

@@ -1,6 +1,5 @@
 """The memories whose text is nearly that of a given one."""
 
-import os
 from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
@@ -8,10 +7,9 @@ from itertools import islice
 from memlint.analysis.similarity import THRESHOLD, phrase_hashes, similarity, sketch_of
 from memlint.analysis.view import StoreView
 from memlint.model.document import Document
-from memlint.parse.fences import find_fences
-from memlint.system.cache_folder import read_cached, write_cached
+from memlint.parse.fences import body_of
+from memlint.system.cache_folder import cache_name, read_cached, write_cached
 from memlint.system.pool import in_parallel
-from memlint.system.reading import digest
 from memlint.workspace.workspace import Workspace
 
 # A phrase that more texts have is a template's, and the first few of them stand for all.
@@ -21,9 +19,7 @@ _CANDIDATES = 4
 
 def hashes_of(workspace: Workspace, path: str) -> bytes:
     """Hash the phrases of a file's body."""
-    text = workspace.text(path)
-    fences = find_fences(text)
-    return phrase_hashes(text[fences.body_start :] if fences and fences.closed else text)
+    return phrase_hashes(body_of(workspace.text(path)))
 
 
 class Duplicates:
@@ -32,7 +28,7 @@ class Duplicates:
     def __init__(self, workspace: Workspace, view: StoreView) -> None:
         self._workspace, self._store = workspace, view.store
         self._memories = [memory for memory in view.memories if memory.substantial]
-        name = f"{digest(os.fsencode(view.store.path)).hex()}.sketches"
+        name = f"{cache_name(view.store.path)}.sketches"
         known = (read_cached(name, dict[bytes, bytes]) if view.uses_cache else None) or {}
         if new := [memory for memory in self._memories if memory.digest not in known]:
             made = in_parallel(self._sketches, [memory.path for memory in new], bytes, view.progress)

@@ -8,7 +8,7 @@ from memlint.analysis.similarity import Match, near_duplicates
 from memlint.analysis.view import StoreView
 from memlint.api import lint
 from memlint.model.document import Document
-from memlint.model.finding import SEVERITIES, Finding, Result
+from memlint.model.finding import Finding, Result, worst_first
 from memlint.parse.secrets import mask
 from memlint.queries.duplicates import hashes_of
 from memlint.queries.graph import DEPENDS_ON, SUPERSEDES, Graph, whole_graph
@@ -109,7 +109,7 @@ def memory_health(workspace: Workspace) -> Health:
     positions = {memory.path: position for position, memory in enumerate(everything)}
     # A finding's path has its secrets masked.
     masked = {mask(memory.path): position for position, memory in enumerate(memories)}
-    findings = sorted(result.findings, key=lambda finding: SEVERITIES.index(finding.severity))
+    findings = worst_first(result.findings)
 
     files = {
         positions[path]: view.store.path_of(one) for path, (view, one) in sources.items() if one.substantial

@@ -8,6 +8,7 @@ from memlint.analysis.view import StoreView
 from memlint.dialects import DIALECTS
 from memlint.model.document import INDEX_NAME, Document
 from memlint.model.errors import MemlintError
+from memlint.parse.source import line_number
 from memlint.system.paths import join, shown
 from memlint.workspace.workspace import Workspace
 
@@ -70,7 +71,7 @@ def index_report(workspace: Workspace, view: StoreView) -> IndexReport:
         limits.max_lines,
         index.size if index else 0,
         limits.max_size,
-        workspace.text(path).count("\n", 0, index.cut[0]) + 1 if index and index.cut else None,
+        line_number(workspace.text(path), index.cut[0]) if index and index.cut else None,
         len(view.memories),
         sorted(paths([one for one in indexing.reached.values() if one.role == "sub-index"])),
         [loss for loss in lost if loss.paths],

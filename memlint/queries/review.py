@@ -7,8 +7,9 @@ from msgspec import Struct
 from memlint.analysis.drift import Commit, commits_since_verified
 from memlint.analysis.view import StoreView
 from memlint.model.document import Document
-from memlint.parse.fences import find_fences
+from memlint.parse.fences import body_of
 from memlint.parse.secret_lines import WITHHELD, touches
+from memlint.parse.source import line_number
 from memlint.queries.duplicates import Duplicates, hashes_of
 from memlint.queries.stale import Filters, StaleRow, stale_rows
 from memlint.system.paths import shown
@@ -68,11 +69,10 @@ class Sheets:
 
 
 def _body(text: str, memory: Document) -> dict[int, str]:
-    fences = find_fences(text)
-    start = fences.body_start if fences and fences.closed else 0
+    start = len(text) - len(body_of(text))
     lines: dict[int, str] = {}
     at = start
-    for number, line in enumerate(text[start:].rstrip().split("\n"), text.count("\n", 0, start) + 1):
+    for number, line in enumerate(text[start:].rstrip().split("\n"), line_number(text, start)):
         if lines or line.strip():
             lines[number] = WITHHELD if touches(memory.secret_lines, (at, at + len(line))) else line.rstrip()
         at += len(line) + 1

@@ -126,15 +126,10 @@ def _row(
         found.age,
         found.limit,
         found.overdue,
-        _has_own_limit(view, memory),
+        view.has_own_limit(memory),
         [view.by_path[path].label for path in dependents],
         drift,
     )
-
-
-def _has_own_limit(view: StoreView, memory: Document) -> bool:
-    configured = view.store.config.staleness_days
-    return memory.staleness_days is not None or fold(memory.type or "") in map(fold, configured)
 
 
 def _urgency(row: StaleRow) -> tuple[bool, int, int, int, str]:

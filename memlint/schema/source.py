@@ -8,6 +8,7 @@ from memlint.model.finding import Fault, Pointer
 from memlint.model.syntax import WHOLE_FILE, Node, Span
 from memlint.parse.quoting import quoted
 from memlint.parse.secrets import mask
+from memlint.parse.source import line_number
 from memlint.parse.yaml_tree import MAX_VALUES, YamlError, YamlTree, parse_yaml
 from memlint.schema.json_tree import json_tree, json_value
 from memlint.system.paths import shown
@@ -115,7 +116,7 @@ def refusal(path: str, text: str, faults: list[Fault], what: str = "a valid sche
     lines = [f"{name} is not {what}"]
     for fault in sorted(faults, key=lambda fault: fault.span)[:_MOST_LISTED]:
         start = fault.span[0]
-        line, column = text.count("\n", 0, start) + 1, start - text.rfind("\n", 0, start)
+        line, column = line_number(text, start), start - text.rfind("\n", 0, start)
         lines.append(f"{name}:{line}:{column}: {fault.message}" + (f" ({fault.help})" if fault.help else ""))
     if len(faults) > _MOST_LISTED:
         lines.append(f"and {len(faults) - _MOST_LISTED:,} more")

@@ -9,6 +9,7 @@ from zlib import crc32
 import msgspec
 
 from memlint.model.version import VERSION
+from memlint.system.reading import digest
 from memlint.system.resources import resource_folder
 
 T = TypeVar("T")
@@ -25,6 +26,11 @@ def cache_folder() -> str:
     from platformdirs import user_cache_dir
 
     return user_cache_dir("memlint", appauthor=False)
+
+
+def cache_name(folder: str) -> str:
+    """Name a store's or a repository's file in the cache folder. Its other files add a suffix."""
+    return digest(os.fsencode(folder)).hex()
 
 
 def read_cached(name: str, kind: type[T]) -> T | None:

@@ -8,9 +8,8 @@ from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from memlint.system.cache_folder import cache_folder, read_cached, write_cached
+from memlint.system.cache_folder import cache_folder, cache_name, read_cached, write_cached
 from memlint.system.git import Git, GitError
-from memlint.system.reading import digest
 
 if TYPE_CHECKING:
     from memlint.system.commit_log import CommitLog
@@ -72,7 +71,7 @@ class History:
         return os.path.exists(os.path.join(cache_folder(), self.cache_name("log")))
 
     def cache_name(self, suffix: str) -> str:
-        return f"{digest(os.fsencode(self.git.root)).hex()}.{suffix}"
+        return f"{cache_name(self.git.root)}.{suffix}"
 
     def log(self, head: str, uses_cache: bool, mask: Callable[[str], str]) -> CommitLog:
         """List the commits that `head` reaches. `mask` takes the secrets out of paths."""

@@ -6,7 +6,7 @@ Paths here are relative to its root. Every answer is asked of git once, on first
 from __future__ import annotations
 
 import os
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from functools import cached_property
 
@@ -131,12 +131,11 @@ class Repository:
         stored = self.git.run("rev-parse", "--quiet", "--verify", f"{self.head}:{path}", ok=(0, 1))
         return stored == self.git.run("hash-object", "--stdin", f"--path={path}", stdin=data)
 
-    def grep(self, *options: str, stdin: bytes = b"", pathspecs: Collection[str] = ()) -> bytes:
-        """Run `git grep` over this version's text files. In a commit, paths start with `COMMIT:`."""
-        where = {WORK_TREE: "--untracked", STAGED: "--cached"}.get(self.version, self.version)
-        return self.git.run(
-            "grep", "-I", "--no-color", *options, where, "--", *pathspecs, stdin=stdin, ok=(0, 1)
-        )
+    def files_with(self, words: Iterable[str], *pathspecs: str) -> list[str]:
+        """List the text files that hold any of the words, in the work tree or as staged."""
+        where = {WORK_TREE: "--untracked", STAGED: "--cached"}[self.version]
+        options = ("-I", "--no-color", "-lzF", "-f", "-", where, "--", *pathspecs)
+        return self.git.fields("grep", *options, stdin=os.fsencode("\n".join(words)), ok=(0, 1))
 
     def submodules(self) -> list[Repository]:
         """Those that are checked out, each at the version that this one has of it."""

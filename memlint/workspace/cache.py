@@ -12,8 +12,7 @@ from msgspec import Struct
 from memlint.dialects.dialect import FileSettings
 from memlint.model.document import Document
 from memlint.parse.secrets import find_secrets
-from memlint.system.cache_folder import cache_folder, read_cached, remove_cached, write_cached
-from memlint.system.reading import digest
+from memlint.system.cache_folder import cache_folder, cache_name, read_cached, remove_cached, write_cached
 
 # Rewriting a large store's cache takes longer than the edit that calls for it. So up to this share of its
 # documents are kept in a second file.
@@ -27,7 +26,7 @@ class _Cached(Struct, array_like=True):
 
 class StoreCache:
     def __init__(self, store: str) -> None:
-        self._name = digest(os.fsencode(store)).hex()
+        self._name = cache_name(store)
         self.settings: FileSettings | None = None
         self._settled: list[Document] = []
         self._recent: list[Document] = []

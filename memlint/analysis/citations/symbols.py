@@ -1,6 +1,5 @@
 """Which cited names stand nowhere in the code, where they were defined, and what removed them."""
 
-import os
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator
 
@@ -163,8 +162,7 @@ class Symbols:
             index = {}
             paths: Iterable[str] = repository.paths
             if len(names) <= _FEW and self._searches <= _MOST_SEARCHES and not repository.is_commit:
-                words = "".join(f"{name.rpartition(' ')[2]}\n" for name in names)
-                paths = os.fsdecode(repository.grep("-lzF", "-f", "-", stdin=words.encode())).split("\0")
+                paths = repository.files_with(name.rpartition(" ")[2] for name in names)
             else:
                 self._index = index
             for path, found in self._names(paths):

@@ -22,7 +22,7 @@ from memlint.parse.frontmatter import read_frontmatter
 from memlint.parse.imports import read_imports
 from memlint.parse.links import frontmatter_links, is_markdown
 from memlint.parse.markdown import read_markdown
-from memlint.parse.source import holds
+from memlint.parse.source import holds, line_number
 from memlint.system.paths import join, parent, relative, shown, within
 from memlint.system.reading import UnreadableError, decode
 from memlint.workspace.workspace import Workspace
@@ -101,7 +101,7 @@ def _in_unreadable_files(workspace: Workspace, departures: Sequence[Departure]) 
                     text, *place.span(place.lastindex or 0)
                 ):
                     if (one := by_name.get(name[0].removeprefix("- "))) and not holds(known, name.start()):
-                        yield Mention(path, text.count("\n", 0, name.start()) + 1, name.start(), one.path)
+                        yield Mention(path, line_number(text, name.start()), name.start(), one.path)
 
 
 class _LinkReader:

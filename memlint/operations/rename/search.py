@@ -9,7 +9,7 @@ from memlint.parse.links import is_markdown
 from memlint.parse.source import with_line_feeds
 from memlint.system.git import is_repository
 from memlint.system.outputs import kind_of_output
-from memlint.system.paths import join, real, relative, shown, within
+from memlint.system.paths import join, relative, shown, within
 from memlint.system.reading import MIB, UnreadableError, is_binary
 from memlint.system.repository import STAGED, Repository
 from memlint.workspace.workspace import Workspace
@@ -102,19 +102,15 @@ def _out_of_reach(workspace: Workspace) -> Iterator[str]:
         if project.repository:
             for path in project.repository.absent_submodules():
                 yield f"the submodule {shown(path)}, which is not checked out"
-        elif _is_too_wide(project) or project.root in stores:
+        elif project.holds_home or project.root in stores:
             yield "what lies around the store, since no git repository says where the project ends"
-
-
-def _is_too_wide(project: Project) -> bool:
-    return within(real(os.path.expanduser("~")), project.root)
 
 
 def _files(project: Project, workspace: Workspace, keys: Collection[str]) -> Iterator[str]:
     """List a project's Markdown, and the other files that may have a key."""
     if project.repository is None:
         stores = [view.store.path for view in workspace.all_views]
-        for top in stores if _is_too_wide(project) else [project.root]:
+        for top in stores if project.holds_home else [project.root]:
             yield from _text_below(top)
     else:
         yield from _in_git(project.repository.work_tree, keys)
@@ -128,13 +124,9 @@ def _in_git(repository: Repository, keys: Collection[str]) -> Iterator[str]:
     names = repository.paths
     if len(keys) <= _FEW:
         # Only the staged version has files that are tracked but ignored, or outside a sparse checkout.
-        hits = b"".join(
-            version.grep(
-                "-lzF", "-f", "-", stdin=os.fsencode("\n".join(keys)), pathspecs=[":(exclude,icase)*.md"]
-            )
-            for version in (repository, repository.at(STAGED))
-        )
-        names = frozenset([*filter(is_markdown, names), *os.fsdecode(hits).split("\0")[:-1]])
+        versions = repository, repository.at(STAGED)
+        hits = (name for version in versions for name in version.files_with(keys, ":(exclude,icase)*.md"))
+        names = frozenset([*filter(is_markdown, names), *hits])
     # CLAUDE.local.md is ignored, and may well import a memory.
     for name in [*names, *filter(is_markdown, repository.ignored)]:
         yield join(repository.root, name)

@@ -27,6 +27,7 @@ from memlint.parse.frontmatter import read_frontmatter
 from memlint.parse.list_edits import with_item, without_items
 from memlint.parse.quoting import listing, quoted
 from memlint.parse.secrets import MASK
+from memlint.parse.source import line_number
 from memlint.system.paths import parent, relative, shown
 from memlint.workspace.workspace import Workspace
 
@@ -150,7 +151,7 @@ class _Rewriter:
                 mentions.append(
                     Mention(
                         path,
-                        text.count("\n", 0, link.start) + 1,
+                        line_number(text, link.start),
                         link.start,
                         self._view.store.path_of(self._memory),
                     )
